@@ -1,0 +1,10 @@
+/* 2^255 - 19 on ten limbs of 26 and 25 bits, for machines that multiply 32 by 32 bits. */
+#pragma once
+#include "../word.h"
+
+typedef u32 limb;
+typedef u64 column;
+enum { FE_LIMBS = 10, FE_WIDE_CARRIES = 0 };
+#define FE_CARRY_ORDER 0, 4, 1, 5, 2, 6, 3, 7, 4, 8, 9, 0
+#define FE_PRODUCT NOINLINE
+#include "p25519_scalar.h"

@@ -1,0 +1,10 @@
+/* 2^255 - 19 on five limbs of 51 bits (Bernstein, Duif, Lange, Schwabe and Yang). */
+#pragma once
+#include "../word.h"
+
+typedef u64 limb;
+typedef u128 column;
+enum { FE_LIMBS = 5, FE_WIDE_CARRIES = 4 };
+#define FE_CARRY_ORDER 0, 1, 2, 3, 4, 0
+#define FE_PRODUCT INLINE
+#include "p25519_scalar.h"

@@ -1,0 +1,4 @@
+/* p = 2^221 - 3 */
+#pragma once
+#define P_BITS 221
+#define P_OFFSET 3

@@ -1,0 +1,4 @@
+/* p = 2^521 - 1 */
+#pragma once
+#define P_BITS 521
+#define P_OFFSET 1

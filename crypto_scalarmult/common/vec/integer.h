@@ -1,0 +1,64 @@
+/* Vectors of 64-bit integer lanes: four with AVX2, or eight with AVX-512 if VEC_LANES is 8.
+ * Each function is one instruction. A quad is four lanes, so eight lanes are two quads. */
+#pragma once
+#include "../word.h"
+
+#ifndef VEC_LANES
+#define VEC_LANES 4
+#endif
+#if VEC_LANES == 4 && !defined(__AVX2__)
+#error "needs AVX2"
+#elif VEC_LANES == 8 && !defined(__AVX512F__)
+#error "needs AVX-512"
+#endif
+#include <immintrin.h>
+
+#if VEC_LANES == 4
+typedef __m256i vec;
+#define VEC_OP(name) _mm256_##name
+#define VEC_BITWISE(name) _mm256_##name##_si256
+INLINE vec vec_all(u64 x) { return _mm256_set1_epi64x((i64)x); }
+INLINE vec vec_quad(u64 a, u64 b, u64 c, u64 d) { return _mm256_setr_epi64x(a, b, c, d); }
+/* Lanes (a, b, c, d) of each quad of x. */
+#define vec_shuffle(x, a, b, c, d) _mm256_permute4x64_epi64(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
+/* In each quad, x's lane where the flag is 0 and y's where it is 1. */
+#define vec_blend(x, y, a, b, c, d)                                                                \
+  _mm256_blend_epi32(x, y, 3 * ((a) | (b) << 2 | (c) << 4 | (d) << 6))
+#else
+typedef __m512i vec;
+#define VEC_OP(name) _mm512_##name
+#define VEC_BITWISE(name) _mm512_##name##_si512
+INLINE vec vec_all(u64 x) { return _mm512_set1_epi64((i64)x); }
+INLINE vec vec_quad(u64 a, u64 b, u64 c, u64 d) { return _mm512_set4_epi64(d, c, b, a); }
+#define vec_shuffle(x, a, b, c, d) _mm512_permutex_epi64(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
+#define vec_blend(x, y, a, b, c, d)                                                                \
+  _mm512_mask_blend_epi64(0x11 * ((a) | (b) << 1 | (c) << 2 | (d) << 3), x, y)
+#endif
+
+INLINE vec vec_zero(void) { return VEC_BITWISE(setzero)(); }
+INLINE vec vec_load(const u64 lanes[VEC_LANES]) { return VEC_BITWISE(loadu)((const void *)lanes); }
+INLINE void vec_store(u64 lanes[VEC_LANES], vec x) { VEC_BITWISE(storeu)((void *)lanes, x); }
+
+INLINE vec vec_add(vec x, vec y) { return VEC_OP(add_epi64)(x, y); }
+INLINE vec vec_sub(vec x, vec y) { return VEC_OP(sub_epi64)(x, y); }
+/* The product of the low 32 bits of each lane. */
+INLINE vec vec_mul(vec x, vec y) { return VEC_OP(mul_epu32)(x, y); }
+INLINE vec vec_shl(vec x, int n) { return VEC_OP(slli_epi64)(x, n); }
+INLINE vec vec_shr(vec x, int n) { return VEC_OP(srli_epi64)(x, n); }
+INLINE vec vec_shl_each(vec x, vec n) { return VEC_OP(sllv_epi64)(x, n); }
+INLINE vec vec_shr_each(vec x, vec n) { return VEC_OP(srlv_epi64)(x, n); }
+INLINE vec vec_and(vec x, vec y) { return VEC_BITWISE (and)(x, y); }
+INLINE vec vec_or(vec x, vec y) { return VEC_BITWISE(or)(x, y); }
+INLINE vec vec_xor(vec x, vec y) { return VEC_BITWISE(xor)(x, y); }
+
+/* Within each pair of lanes, which is faster than vec_shuffle: (x1, x0), (x0, y0), (x1, y1). */
+INLINE vec vec_swap_pairs(vec x) { return VEC_OP(shuffle_epi32)(x, 0x4e); }
+INLINE vec vec_evens(vec x, vec y) { return VEC_OP(unpacklo_epi64)(x, y); }
+INLINE vec vec_odds(vec x, vec y) { return VEC_OP(unpackhi_epi64)(x, y); }
+
+/* No instruction. It hides x from the compiler, which then cannot re-associate a sum, turn a
+ * product by a constant into shifts, or fold a load into the next instruction. */
+INLINE vec vec_opaque(vec x) {
+  __asm__("" : "+v"(x));
+  return x;
+}

@@ -1,0 +1,5 @@
+#define WORD_32
+#include "common/params/curve25519.h"
+#include "common/field/p25519_radix25.h"
+#include "common/curve/rfc7748.h"
+#include "common/curve/xonly.h"

@@ -1,0 +1,4 @@
+#include "common/params/p25519k.h"
+#include "common/field/reference.h"
+#include "common/curve/kummer_scalar.h"
+#include "common/curve/xonly.h"
