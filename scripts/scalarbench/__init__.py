@@ -1,0 +1,1 @@
+"""Build, check and time competing elliptic-curve scalar multiplications."""

@@ -1,0 +1,3 @@
+from scalarbench.cli import main
+
+main(prog_name="scalarbench")

@@ -1,0 +1,37 @@
+"""The `scalarbench` command. Each module of `scalarbench.commands` is a subcommand."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from scalarbench import commands
+from scalarbench.errors import UserError
+
+
+class Commands(click.Group):
+    """Imports a subcommand only when it is called, so that `list` does not wait for pandas."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise UserError(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="scalarbench")
+def main() -> None:
+    """Build, check and time competing elliptic-curve scalar multiplications."""

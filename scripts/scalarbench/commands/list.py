@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from scalarbench import catalog, console, cpu, kernel, options
+from scalarbench.catalog import Implementation
+from scalarbench.pipeline import Target
+
+
+@click.command("list")
+@options.patterns
+@options.directories
+@click.option("--kernels", is_flag=True, help="List the field and point benchmarks instead.")
+def command(patterns: tuple[str, ...], directories: tuple[Path, ...], kernels: bool) -> None:
+    """List the implementations, what each needs, and whether this CPU can run it."""
+    targets: list[Target] = [*catalog.ours(), *catalog.foreign(directories)]
+    rows = []
+    for target in catalog.select([*kernel.discover()] if kernels else targets, patterns):
+        needs = cpu.spell(target.features) or " or ".join(target.architectures) or "-"
+        runs = f"no: {target.unsupported}" if target.unsupported else "yes"
+        if isinstance(target, Implementation):
+            timing = "constant-time" if target.constant_time else "variable-time"
+            about = str(target.variant.get("summary", ""))
+        else:
+            timing = "on demand" if target.on_demand else "by default"
+            about = ", ".join(each.name for each in target.kernels)
+        rows.append([target.name, needs, runs, timing, about])
+    columns = ["name", "needs", "runs here", "timed" if kernels else "timing", "what"]
+    console.table(f"On {cpu.name()}", columns, rows)

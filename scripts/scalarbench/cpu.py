@@ -1,0 +1,92 @@
+"""This machine's processor: its name, SUPERCOP's name for its ABI, and its features."""
+
+import functools
+import platform
+from pathlib import Path
+
+# The features that variant.toml may name: each as the compilers' -m option spells it, then as
+# Linux and as people do.
+FEATURES = {
+    "avx": ("avx", "AVX"),
+    "avx2": ("avx2", "AVX2"),
+    "fma": ("fma", "FMA"),
+    "bmi": ("bmi1", "BMI1"),
+    "bmi2": ("bmi2", "BMI2"),
+    "adx": ("adx", "ADX"),
+    "avx512f": ("avx512f", "AVX-512"),
+    "avx512dq": ("avx512dq", "AVX-512"),
+    "avx512vl": ("avx512vl", "AVX-512"),
+    "avx512bw": ("avx512bw", "AVX-512"),
+    "avx512ifma": ("avx512ifma", "AVX-512 IFMA"),
+}
+
+# Only cores that we can tell for certain, by vendor, family and model.
+_CORES = {
+    ("AuthenticAMD", 23): {"Zen": [1, 17], "Zen+": [8, 24], "Zen 2": [49, 96, 104, 113, 144]},
+    ("AuthenticAMD", 25): {"Zen 3": [1, 8, 33, 68, 80], "Zen 4": [17, 24, 97, 116, 117, 160]},
+    ("AuthenticAMD", 26): {"Zen 5": [2, 17, 36, 68, 96, 112]},
+    ("GenuineIntel", 6): {
+        "Haswell": [60, 63, 69, 70],
+        "Broadwell": [61, 71, 79, 86],
+        "Skylake": [78, 94],
+        "Ice Lake": [106, 108, 125, 126],
+        "Tiger Lake": [140, 141],
+        "Sapphire Rapids": [143],
+        "Emerald Rapids": [207],
+    },
+}
+
+
+@functools.cache
+def _info() -> dict[str, str]:
+    first = Path("/proc/cpuinfo").read_text().split("\n\n")[0]
+    pairs = (line.partition(":") for line in first.splitlines())
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def abi() -> str:
+    return {"x86_64": "amd64"}.get(platform.machine(), platform.machine())
+
+
+def describe(brand: str, vendor: str, family: int, model: int, stepping: int) -> str:
+    """An x86 brand string with the core's name where it is known, else its family and model."""
+    cores = [core for core, models in _CORES.get((vendor, family), {}).items() if model in models]
+    # Cascade Lake and Cooper Lake share Skylake-X's model number.
+    if (vendor, family, model) == ("GenuineIntel", 6, 85) and stepping <= 4:
+        cores = ["Skylake-X"]
+    return f"{' '.join(brand.split())} ({cores[0] if cores else f'family {family} model {model}'})"
+
+
+def name() -> str:
+    info = _info()
+    if "vendor_id" not in info:
+        return f"{abi()} (implementer {info.get('CPU implementer')} part {info.get('CPU part')})"
+    numbers = (int(info[key]) if info[key].isdigit() else 99 for key in _SIGNATURE)
+    return describe(info["model name"], info["vendor_id"], *numbers)
+
+
+_SIGNATURE = ("cpu family", "model", "stepping")
+
+
+def features() -> set[str]:
+    flags = _info().get("flags", "").split()
+    return {feature for feature, (flag, _) in FEATURES.items() if flag in flags}
+
+
+def spell(names: tuple[str, ...] | list[str]) -> str:
+    """Features as people write them: "AVX2, FMA"."""
+    return ", ".join(dict.fromkeys(FEATURES[feature][1] for feature in names))
+
+
+def lacks(architectures: tuple[str, ...], needed: tuple[str, ...]) -> str:
+    """Why this CPU cannot run such code, as in "needs AVX-512"; empty if it can."""
+    if architectures and abi() not in architectures:
+        return f"needs {' or '.join(architectures)}"
+    missing = [feature for feature in needed if feature not in features()]
+    return f"needs {spell(missing)}" if missing else ""
+
+
+def top_frequency(number: int) -> int:
+    """A CPU's highest clock rate in kHz; 0 where Linux does not say, as in most guests."""
+    path = Path(f"/sys/devices/system/cpu/cpu{number}/cpufreq/cpuinfo_max_freq")
+    return int(path.read_text()) if path.exists() else 0

@@ -1,0 +1,10 @@
+/* loads COUNTER SEED LIMIT COUNT: readings of the core's load; see timing.h. */
+#include "timing.h"
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  if (argc != 5) return 2;
+  timing_start(argv + 1);
+  print_loads(atol(argv[4]));
+  return 0;
+}

@@ -1,0 +1,18 @@
+/* Gives one directory's namespaced functions the names in subject.h. */
+#include "subject.h"
+#include "crypto_scalarmult.h"
+
+const size_t subject_bytes = crypto_scalarmult_BYTES;
+const size_t subject_scalarbytes = crypto_scalarmult_SCALARBYTES;
+
+int subject_mult(unsigned char *q, const unsigned char *n, const unsigned char *p) {
+  return crypto_scalarmult(q, n, p);
+}
+
+int subject_base(unsigned char *q, const unsigned char *n) { return crypto_scalarmult_base(q, n); }
+
+__attribute__((weak)) void subject_prepare(const unsigned char *n, const unsigned char *p) {
+  (void)n, (void)p;
+}
+
+__attribute__((weak)) const char *subject_library(void) { return ""; }

@@ -1,0 +1,15 @@
+/* The implementation under test, as the drivers see it. */
+#pragma once
+#include <stddef.h>
+
+enum { SUBJECT_MAX_BYTES = 256 };
+extern const size_t subject_bytes, subject_scalarbytes;
+int subject_mult(unsigned char *q, const unsigned char *n, const unsigned char *p);
+int subject_base(unsigned char *q, const unsigned char *n);
+
+/* Called, untimed, before each of the two; p is null before subject_base. A peer defines it to
+ * build its library's key objects. For any other subject it does nothing. */
+void subject_prepare(const unsigned char *n, const unsigned char *p);
+
+/* A peer's library and version; else empty. */
+const char *subject_library(void);

@@ -1,0 +1,1 @@
+"""Benchmarks of field and point operations. Each module here has a list `SETS` of KernelSet."""
