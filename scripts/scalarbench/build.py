@@ -122,18 +122,17 @@ def _headers(implementation: Implementation) -> dict[str, bytes]:
         ),
     ]
     renamed = re.sub(rb"[ \t]CRYPTO_", f" {prefix}_".encode(), api.removeprefix(b"\xef\xbb\xbf"))
-    headers = {
+    return {
         "crypto_scalarmult.h": f'#include "{primitive}.h"\n'.encode(),
         f"{primitive}.h": b"#pragma once\n" + renamed + "\n".join(["", *lines, ""]).encode(),
         "crypto_asm_hidden.h": b"#define ASM_HIDDEN .hidden\n",
     }
-    return headers
 
 
 def _integers(implementation: Implementation, files: dict[str, bytes]) -> dict[str, bytes]:
     """The crypto_intN.h that are included: a surrounding SUPERCOP tree's, else bare types."""
     trees = [d / "cryptoint" for d in implementation.path.parents if (d / "cryptoint").is_dir()]
-    found = {}
+    found: dict[str, bytes] = {}
     for name in set(re.findall(r"crypto_(u?int\d+)\.h", str(b"".join(files.values())))):
         if trees:
             sources = f"crypto_{name}.h", f"{name}_optblocker.c"

@@ -111,18 +111,23 @@ class Named(Protocol):
 N = TypeVar("N", bound=Named)
 
 
-def matches(name: str, pattern: str) -> bool:
-    """Whether a shell pattern matches the whole name, or whole components of it."""
-    pattern = pattern.strip("/").removeprefix("crypto_scalarmult/")
-    return fnmatch.fnmatchcase(f"/{name}/", f"*/{pattern}/*")
-
-
 def select(subjects: Sequence[N], patterns: Sequence[str]) -> list[N]:
-    """Those that match any pattern, or all if there is none. Each pattern must match something."""
+    """Those that match any shell pattern, or all if there is none.
+
+    A pattern matches whole components of a name, so that "p261" does not mean p261k too. Only
+    where that finds nothing does it match any part of a name.
+    """
+    chosen: set[str] = set()
     for pattern in patterns:
-        if not any(matches(subject.name, pattern) for subject in subjects):
+        core = pattern.strip("/").removeprefix("crypto_scalarmult/")
+        whole, part = (
+            {s.name for s in subjects if fnmatch.fnmatchcase(f"/{s.name}/", form)}
+            for form in (f"*/{core}/*", f"*{core}*")
+        )
+        if not part:
             raise UserError(f"nothing matches {pattern!r}; `scalarbench list` shows the names")
-    return [s for s in subjects if not patterns or any(matches(s.name, p) for p in patterns)]
+        chosen |= whole or part
+    return [subject for subject in subjects if not patterns or subject.name in chosen]
 
 
 def _below(root: Path, kind: Kind) -> list[Implementation]:
