@@ -1,0 +1,29 @@
+# `make bench` and `make test` do their own set-up. Options go through ARGS:
+#   make bench ARGS="curve25519 --cc gcc"
+BIN := .venv/bin
+C_FILES = $(shell find crypto_scalarmult scripts tests -name '*.[ch]' -type f)
+
+.PHONY: bench test lint deep format
+
+bench:
+	@scripts/setup bench
+	@$(BIN)/scalarbench bench --report $(ARGS)
+
+test: lint
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
+
+lint:
+	@scripts/setup test
+	$(BIN)/ruff check scripts tests
+	$(BIN)/ruff format --check scripts tests
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/mypy
+
+deep:
+	@scripts/setup test
+	$(BIN)/scalarbench check --deep $(ARGS)
+
+format:
+	@scripts/setup test
+	$(BIN)/ruff format scripts tests
+	@$(BIN)/clang-format -i $(C_FILES)
