@@ -24,6 +24,8 @@ INLINE vec dvec_bits(dvec x) { return _mm256_castpd_si256(x); }
 INLINE dvec dvec_quad(double a, double b, double c, double d) { return _mm256_setr_pd(a, b, c, d); }
 #define dvec_blend(x, y, a, b, c, d) _mm256_blend_pd(x, y, (a) | (b) << 1 | (c) << 2 | (d) << 3)
 #define dvec_shuffle(x, a, b, c, d) _mm256_permute4x64_pd(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
+/* (x2, x3, x0, x1). Before Zen 4, AMD's cores do this faster than dvec_shuffle. */
+INLINE dvec dvec_flip(dvec x) { return _mm256_permute2f128_pd(x, x, 1); }
 #else
 typedef __m512d dvec;
 INLINE dvec dvec_from_bits(vec x) { return _mm512_castsi512_pd(x); }
@@ -32,6 +34,7 @@ INLINE dvec dvec_quad(double a, double b, double c, double d) { return _mm512_se
 #define dvec_blend(x, y, a, b, c, d)                                                               \
   _mm512_mask_blend_pd(0x11 * ((a) | (b) << 1 | (c) << 2 | (d) << 3), x, y)
 #define dvec_shuffle(x, a, b, c, d) _mm512_permutex_pd(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
+INLINE dvec dvec_flip(dvec x) { return dvec_shuffle(x, 2, 3, 0, 1); }
 #endif
 
 INLINE dvec dvec_zero(void) { return VEC_OP(setzero_pd)(); }
@@ -56,6 +59,10 @@ INLINE dvec dvec_xor(dvec x, dvec y) { return dvec_from_bits(vec_xor(dvec_bits(x
 INLINE dvec dvec_swap_pairs(dvec x) { return VEC_OP(permute_pd)(x, VEC_LANES == 4 ? 0x5 : 0x55); }
 INLINE dvec dvec_evens(dvec x, dvec y) { return VEC_OP(unpacklo_pd)(x, y); }
 INLINE dvec dvec_odds(dvec x, dvec y) { return VEC_OP(unpackhi_pd)(x, y); }
+/* Within each pair, (x1, y0). */
+INLINE dvec dvec_straddle(dvec x, dvec y) {
+  return VEC_OP(shuffle_pd)(x, y, VEC_LANES == 4 ? 0x5 : 0x55);
+}
 
 /* No instruction. It hides x from the compiler, as vec_opaque does. */
 INLINE dvec dvec_opaque(dvec x) {

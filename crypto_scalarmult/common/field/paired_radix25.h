@@ -1,0 +1,78 @@
+/* Limbs of 2^255 - 19 for paired.h: ten unsigned integers of 26 and 25 bits.
+ *
+ * Bounds are in units of a limb's radix. A carried limb is below 1.01, and an operand of a product
+ * may reach 3.3: 19 times it must fit 32 bits. A column is below 125 * 3.3^2 * 2^52 < 2^62.5. */
+#pragma once
+#include "../number.h"
+#include "../vec/pairs.h"
+
+enum { LIMBS = 10 };
+typedef vec lanes;
+#define LANES(operation) vec_##operation
+
+INLINE int limb_position(int i) { return (51 * i + 1) / 2; }
+INLINE int limb_width(int i) { return 26 - i % 2; }
+/* Limb i of p. */
+INLINE u64 limb_of_p(int i) { return LOW_BITS(limb_width(i)) - (i ? 0 : 18); }
+
+INLINE lanes lanes_pair(u64 even, u64 odd) { return vec_quad(even, odd, even, odd); }
+/* Vector k of m p, as every element. */
+INLINE lanes lanes_of_p(int k, u64 m) {
+  return lanes_pair(m * limb_of_p(2 * k), m * limb_of_p(2 * k + 1));
+}
+
+/* Limbs 2k and 2k + 1, from and to integers. */
+INLINE lanes lanes_from_integers(const u64 limbs[VEC_LANES], int k) {
+  (void)k;
+  return vec_load(limbs);
+}
+INLINE void lanes_to_integers(u64 limbs[VEC_LANES], lanes x, int k) {
+  (void)k;
+  vec_store(limbs, x);
+}
+
+INLINE lanes lanes_mul_add(lanes x, lanes y, lanes sum) {
+  return vec_opaque(vec_add(sum, vec_mul(x, y)));
+}
+INLINE lanes lanes_constant(u64 c) { return vec_opaque(vec_all(c)); }
+
+/* 2^255 = 19, in the chosen lanes of each pair. */
+INLINE lanes lanes_wrap(lanes x, int even, int odd) {
+  return vec_opaque(vec_mul(x, vec_opaque(lanes_pair(even ? 19 : 1, odd ? 19 : 1))));
+}
+/* The same in all lanes, for values above 32 bits. */
+INLINE lanes lanes_wrap_wide(lanes x) {
+  return vec_add(vec_opaque(vec_add(x, vec_shl(x, 4))), vec_opaque(vec_add(x, x)));
+}
+
+/* Two odd limbs have one bit more between them than the even limb where their product lands. This
+ * doubles the chosen lanes of each pair. */
+INLINE lanes lanes_excess(lanes x, int even, int odd) {
+  return vec_opaque(vec_shl_each(x, lanes_pair((u64)even, (u64)odd)));
+}
+
+/* x - y + 2p, for vector k of a carried y. */
+INLINE lanes lanes_difference(lanes x, lanes y, int k) {
+  return vec_add(x, vec_opaque(vec_sub(lanes_of_p(k, 2), y)));
+}
+/* x + y in one element of each quad and x - y + 2p in the other, for vector k of a carried y.
+ * -y is ~y + 1. */
+INLINE lanes lanes_add_or_sub(lanes x, lanes y, int k, int subtract_upper) {
+  u64 lower = subtract_upper ? 0 : ~(u64)0, upper = ~lower;
+  u64 even = 2 * limb_of_p(2 * k) + 1, odd = 2 * limb_of_p(2 * k + 1) + 1;
+  lanes bias = vec_quad(even & lower, odd & lower, even & upper, odd & upper);
+  if (!subtract_upper)
+    return vec_add(vec_opaque(vec_add(x, bias)), vec_xor(y, vec_quad(lower, lower, upper, upper)));
+  return vec_add(x, vec_opaque(vec_add(vec_xor(y, vec_quad(lower, lower, upper, upper)), bias)));
+}
+
+/* Carries out of limb i, where each lane is limb i of another element. */
+INLINE void lanes_carry(lanes *limb, lanes *next, int i) {
+  lanes carry = vec_shr(*limb, limb_width(i));
+  *limb = vec_and(*limb, vec_all(LOW_BITS(limb_width(i))));
+  *next = vec_add(*next, i == LIMBS - 1 ? lanes_wrap_wide(carry) : carry);
+}
+
+INLINE lanes lanes_and_mask(lanes x, vec mask) { return vec_and(x, mask); }
+
+#include "paired.h"

@@ -1,0 +1,5 @@
+#include "common/params/curve25519.h"
+#include "common/field/paired_radix25.h"
+#include "common/field/paired_2x2.h"
+#include "common/curve/ladder_2x2.h"
+#include "common/curve/xonly.h"
