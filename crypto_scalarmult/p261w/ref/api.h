@@ -1,0 +1,2 @@
+#define CRYPTO_BYTES 66
+#define CRYPTO_SCALARBYTES 33
