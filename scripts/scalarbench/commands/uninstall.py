@@ -1,0 +1,23 @@
+import sys
+from pathlib import Path
+
+import click
+
+from scalarbench import console, tree
+
+
+@click.command("uninstall")
+@click.argument("path", metavar="TREE", type=click.Path(path_type=Path))
+def command(path: Path) -> None:
+    """Remove from a SUPERCOP tree what `install` added, unless it has been changed since."""
+    removed, kept = 0, 0
+    with tree.opened(path) as target:
+        for where in target.installed():
+            try:
+                target.remove(where)
+                removed += "/" in where
+            except tree.Conflict as conflict:
+                kept += 1
+                console.say(f"KEPT {where}: {conflict}", "yellow")
+    console.say(f"Removed {removed} directories from {target.root}.")
+    sys.exit(kept > 0)
