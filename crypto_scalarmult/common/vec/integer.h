@@ -24,6 +24,8 @@ INLINE vec vec_quad(u64 a, u64 b, u64 c, u64 d) { return _mm256_setr_epi64x(a, b
 /* In each quad, x's lane where the flag is 0 and y's where it is 1. */
 #define vec_blend(x, y, a, b, c, d)                                                                \
   _mm256_blend_epi32(x, y, 3 * ((a) | (b) << 2 | (c) << 4 | (d) << 6))
+/* Half-lane i of the result is the half-lane of x that half-lane i of `from` names. */
+INLINE vec vec_permute32(vec x, vec from) { return _mm256_permutevar8x32_epi32(x, from); }
 #else
 typedef __m512i vec;
 #define VEC_OP(name) _mm512_##name
@@ -33,6 +35,7 @@ INLINE vec vec_quad(u64 a, u64 b, u64 c, u64 d) { return _mm512_set4_epi64(d, c,
 #define vec_shuffle(x, a, b, c, d) _mm512_permutex_epi64(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
 #define vec_blend(x, y, a, b, c, d)                                                                \
   _mm512_mask_blend_epi64(0x11 * ((a) | (b) << 1 | (c) << 2 | (d) << 3), x, y)
+INLINE vec vec_permute32(vec x, vec from) { return _mm512_permutexvar_epi32(from, x); }
 #endif
 
 INLINE vec vec_zero(void) { return VEC_BITWISE(setzero)(); }
@@ -51,6 +54,11 @@ INLINE vec vec_and(vec x, vec y) { return VEC_BITWISE (and)(x, y); }
 INLINE vec vec_or(vec x, vec y) { return VEC_BITWISE(or)(x, y); }
 INLINE vec vec_xor(vec x, vec y) { return VEC_BITWISE(xor)(x, y); }
 
+/* On the two 32-bit halves of each lane, separately. */
+INLINE vec vec_add32(vec x, vec y) { return VEC_OP(add_epi32)(x, y); }
+INLINE vec vec_sub32(vec x, vec y) { return VEC_OP(sub_epi32)(x, y); }
+INLINE vec vec_shr32_each(vec x, vec n) { return VEC_OP(srlv_epi32)(x, n); }
+
 /* Within each pair of lanes, which is faster than vec_shuffle: (x1, x0), (x0, y0), (x1, y1). */
 INLINE vec vec_swap_pairs(vec x) { return VEC_OP(shuffle_epi32)(x, 0x4e); }
 INLINE vec vec_evens(vec x, vec y) { return VEC_OP(unpacklo_epi64)(x, y); }
@@ -61,4 +69,14 @@ INLINE vec vec_odds(vec x, vec y) { return VEC_OP(unpackhi_epi64)(x, y); }
 INLINE vec vec_opaque(vec x) {
   __asm__("" : "+v"(x));
   return x;
+}
+
+/* vec_shuffle of x, or where `swap` is all ones, of x with the two pairs of each quad exchanged.
+ * One instruction, once its index is made. */
+INLINE vec vec_shuffle_swapped(vec x, u64 swap, int a, int b, int c, int d) {
+  const u64 both = ((u64)1 << 32) + 1;
+  const int lanes[4] = {a, b, c, d};
+  u64 from[VEC_LANES];
+  FOR(i, VEC_LANES) from[i] = 2 * (i / 4 * 4 + lanes[i % 4]) * both + ((u64)1 << 32);
+  return vec_permute32(x, vec_xor(vec_load(from), vec_all(swap & 4 * both)));
 }

@@ -1,0 +1,55 @@
+/* Four field elements side by side, one in each lane of a quad: what the 4-way ladders run on.
+ *
+ * A field defines two structs with an array `v` of vectors: `fe4`, which products take and give,
+ * and `fe4_packed`, for linear operations. They may be one type. It adds these, lane by lane:
+ *
+ *   fe4_packed fe4_from_numbers(const number n[4])        from canonical numbers
+ *   void fe4_to_number(number *n, fe4_packed x, int lane) to a canonical number
+ *   fe4_packed fe4_pack(fe4 x)                            x is a product
+ *   fe4 fe4_unpack(fe4_packed x)                          for a product to take
+ *   fe4_packed fe4_add(fe4_packed x, fe4_packed y)
+ *   fe4_packed fe4_negate(fe4_packed x, int size)         (size + 1) p - x
+ *   fe4_packed fe4_fit(fe4_packed x, int size)            x, carried if a product cannot take it
+ *   fe4 fe4_mul(fe4 x, fe4 y), fe4_square(fe4 x)          times FE4_FACTOR, which is 1 if undefined
+ *
+ * `size` bounds x's limbs, in units of a carried limb. Products and numbers have size 1, sizes add,
+ * and a negative has size + 1. A step passes the y of fe4_mul that is ready first.
+ *
+ * This header adds the operations that are the same in every field. */
+#pragma once
+#include "../vec/integer.h"
+
+#ifndef FE4_FACTOR
+#define FE4_FACTOR 1
+#endif
+
+/* `operation` of each vector u_ of x and w_ of y, which have any one of the field's types. These
+ * are macros because the instructions take their lanes as immediates. */
+#define FE4_EACH(x, y, operation)                                                                  \
+  ({                                                                                               \
+    __typeof__(x) both_[2] = {x, y};                                                               \
+    FOR(i_, (int)(sizeof both_[0].v / sizeof(vec))) {                                              \
+      __attribute__((unused)) vec u_ = both_[0].v[i_], w_ = both_[1].v[i_];                        \
+      both_[0].v[i_] = operation;                                                                  \
+    }                                                                                              \
+    both_[0];                                                                                      \
+  })
+/* x's lane where the flag is 0 and y's where it is 1. */
+#define fe4_blend(x, y, a, b, c, d) FE4_EACH(x, y, vec_blend(u_, w_, a, b, c, d))
+
+/* (x1, x0, x3, x2) */
+INLINE fe4_packed fe4_swap_pairs(fe4_packed x) { return FE4_EACH(x, x, vec_swap_pairs(u_)); }
+
+/* (x1, y1, x3, y3) */
+INLINE fe4_packed fe4_odds(fe4_packed x, fe4_packed y) { return FE4_EACH(x, y, vec_odds(u_, w_)); }
+
+/* Lanes (a, b, c, d) of x, or where `swap` is all ones, of (x2, x3, x0, x1). */
+INLINE fe4_packed fe4_shuffle(fe4_packed x, u64 swap, int a, int b, int c, int d) {
+  return FE4_EACH(x, x, vec_shuffle_swapped(u_, swap, a, b, c, d));
+}
+
+/* (x0 + x1, x0 - x1, x2 + x3, x2 - x3), fit for a product. */
+INLINE fe4_packed fe4_hadamard(fe4_packed x, int size) {
+  fe4_packed signs = fe4_blend(x, fe4_negate(x, size), 0, 1, 0, 1);
+  return fe4_fit(fe4_add(fe4_swap_pairs(x), signs), 2 * size + 1);
+}

@@ -1,0 +1,4 @@
+#include "common/params/p25519k.h"
+#include "common/field/fe4_schoolbook.h"
+#include "common/curve/kummer4.h"
+#include "common/curve/xonly.h"

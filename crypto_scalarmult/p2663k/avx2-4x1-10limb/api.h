@@ -1,0 +1,2 @@
+#define CRYPTO_BYTES 34
+#define CRYPTO_SCALARBYTES 34
