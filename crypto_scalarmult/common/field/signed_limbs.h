@@ -1,0 +1,68 @@
+/* Arithmetic modulo t^n - c on n signed limbs in the radix t (Granger and Scott, "Faster ECC over
+ * F_{2^521 - 1}"), all but the multiplication. The including header gives FE_LIMBS = n, FE_RADIX =
+ * log2(t) and FE_WRAP = c, for a modulus that is a multiple of p.
+ *
+ * In a carried element, limb 0 is within 2^20 of [0, t) and the others are in it. An operand of a
+ * product is a sum or difference of at most four carried elements. */
+#pragma once
+#include "../number.h"
+
+#define FE_LAZY
+typedef struct {
+  i64 v[FE_LIMBS];
+} fe;
+#include "limbwise.h"
+#include "top_first.h"
+
+INLINE void fe_from_number(fe *r, const number *n) {
+  FOR(i, FE_LIMBS) r->v[i] = (i64)number_bits(n, FE_RADIX * i, FE_RADIX);
+}
+
+INLINE void fe_to_number(number *n, const fe *a) {
+  *n = (number){{0}};
+  FOR(i, FE_LIMBS) number_add_limb(n, a->v[i], FE_RADIX * i);
+  number_reduce(n);
+}
+
+INLINE void fe_add(fe *r, const fe *a, const fe *b) {
+  FOR(i, FE_LIMBS) r->v[i] = a->v[i] + b->v[i];
+}
+
+INLINE void fe_sub(fe *r, const fe *a, const fe *b) {
+  FOR(i, FE_LIMBS) r->v[i] = a->v[i] - b->v[i];
+}
+
+/* The short coefficient reduction, for limbs below 2^62 in size: the chain of top_first.h in single
+ * words. */
+INLINE void fe_carry(fe *r) {
+  i64 sum = FE_WRAP * (r->v[FE_TOP] >> FE_RADIX);
+  r->v[FE_TOP] &= FE_MASK;
+  FOR(i, FE_LIMBS) {
+    sum += r->v[i];
+    r->v[i] = sum & FE_MASK;
+    sum >>= FE_RADIX;
+  }
+  r->v[0] += FE_WRAP * sum;
+}
+
+INLINE void fe_mul_small(fe *r, const fe *a, u32 c) {
+  fe z;
+  i128 carry = 0;
+  FOR_COLUMNS(k) carry = fe_settle(&z, k, product(a->v[k], c), carry);
+  fe_wrap(r, &z, carry);
+}
+
+/* Algorithm 2, for any n and c: n (n + 1) / 2 products. */
+FE_PRODUCT void fe_square(fe *r, const fe *a) {
+  fe z;
+  i128 carry = 0;
+  FOR_COLUMNS(k) {
+    i128 column = 0;
+    FOR(i, FE_LIMBS) {
+      int j = fe_partner(k, i);
+      if (i <= j) column += product((i < j ? 2 : 1) * a->v[i], (i > k ? FE_WRAP : 1) * a->v[j]);
+    }
+    carry = fe_settle(&z, k, column, carry);
+  }
+  fe_wrap(r, &z, carry);
+}

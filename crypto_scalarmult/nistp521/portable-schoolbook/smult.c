@@ -1,0 +1,7 @@
+#define WINDOW_WIDTH 5
+#include "common/params/nistp521.h"
+#include "common/field/p521.h"
+#include "common/field/signed_schoolbook.h"
+#include "common/curve/jacobian.h"
+#include "common/curve/window.h"
+#include "common/curve/whole.h"
