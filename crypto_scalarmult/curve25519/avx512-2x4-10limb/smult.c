@@ -1,0 +1,4 @@
+#include "common/params/curve25519.h"
+#include "common/field/paired_2x4.h"
+#include "common/curve/ladder_2x2.h"
+#include "common/curve/xonly.h"
