@@ -1,0 +1,1 @@
+"""From run files and published figures to tables, verdicts and charts. See docs/report.md."""
