@@ -1,13 +1,6 @@
-/* Inversion modulo 2^255 - 19 as a power, in 254 S + 11 M (Bernstein's chain), on a scalar field.
- * The variants use divide.h, which is several times faster; this is here to be compared with it. */
+/* Inversion modulo 2^255 - 19 as a power, in 254 S + 11 M (Bernstein's chain). */
 #pragma once
-
-/* r = a^(2^n) b. */
-NOINLINE void fe_shift_exponent(fe *r, const fe *a, int n, const fe *b) {
-  fe t = *a;
-  for (int i = 0; i < n; i++) fe_square(&t, &t);
-  fe_mul(r, &t, b);
-}
+#include "fermat.h"
 
 /* r = z^(p - 2), where p - 2 = (2^250 - 1) 2^5 + 11. onesN is z^(2^N - 1). */
 NOINLINE void fe_invert_fermat(fe *r, const fe *z) {

@@ -1,5 +1,6 @@
 /* 2^255 - 19 on unsigned, unsaturated limbs, with schoolbook products (Bernstein, "Curve25519").
  * The including header gives the types `limb` and `column`, FE_LIMBS, and the order of the carries.
+ * One that brings another multiplication defines FE_OWN_MUL.
  *
  * Limb i has the weight 2^ceil(255 i / FE_LIMBS). Bounds are in units of a limb's radix:
  *   carried              1.01
@@ -57,6 +58,7 @@ INLINE limb fe_excess(int i, int j) {
   return (limb)1 << (fe_position(i) + fe_position(j) - fe_position(i + j));
 }
 
+#ifndef FE_OWN_MUL
 FE_PRODUCT void fe_mul(fe *r, const fe *a, const fe *b) {
   column t[FE_LIMBS];
   FOR(k, FE_LIMBS) {
@@ -68,6 +70,7 @@ FE_PRODUCT void fe_mul(fe *r, const fe *a, const fe *b) {
   }
   fe_carry(r, t);
 }
+#endif
 
 FE_PRODUCT void fe_square(fe *r, const fe *a) {
   column t[FE_LIMBS];
