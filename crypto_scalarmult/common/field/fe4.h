@@ -22,6 +22,10 @@
 #ifndef FE4_FACTOR
 #define FE4_FACTOR 1
 #endif
+/* A field whose elements take more than one lane names its own four moves. */
+#ifndef FE4_MOVE
+#define FE4_MOVE(name) vec_##name
+#endif
 
 /* `operation` of each vector u_ of x and w_ of y, which have any one of the field's types. These
  * are macros because the instructions take their lanes as immediates. */
@@ -35,17 +39,19 @@
     both_[0];                                                                                      \
   })
 /* x's lane where the flag is 0 and y's where it is 1. */
-#define fe4_blend(x, y, a, b, c, d) FE4_EACH(x, y, vec_blend(u_, w_, a, b, c, d))
+#define fe4_blend(x, y, a, b, c, d) FE4_EACH(x, y, FE4_MOVE(blend)(u_, w_, a, b, c, d))
 
 /* (x1, x0, x3, x2) */
-INLINE fe4_packed fe4_swap_pairs(fe4_packed x) { return FE4_EACH(x, x, vec_swap_pairs(u_)); }
+INLINE fe4_packed fe4_swap_pairs(fe4_packed x) { return FE4_EACH(x, x, FE4_MOVE(swap_pairs)(u_)); }
 
 /* (x1, y1, x3, y3) */
-INLINE fe4_packed fe4_odds(fe4_packed x, fe4_packed y) { return FE4_EACH(x, y, vec_odds(u_, w_)); }
+INLINE fe4_packed fe4_odds(fe4_packed x, fe4_packed y) {
+  return FE4_EACH(x, y, FE4_MOVE(odds)(u_, w_));
+}
 
 /* Lanes (a, b, c, d) of x, or where `swap` is all ones, of (x2, x3, x0, x1). */
 INLINE fe4_packed fe4_shuffle(fe4_packed x, u64 swap, int a, int b, int c, int d) {
-  return FE4_EACH(x, x, vec_shuffle_swapped(u_, swap, a, b, c, d));
+  return FE4_EACH(x, x, FE4_MOVE(shuffle_swapped)(u_, swap, a, b, c, d));
 }
 
 /* (x0 + x1, x0 - x1, x2 + x3, x2 - x3), fit for a product. */

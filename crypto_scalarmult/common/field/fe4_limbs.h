@@ -4,6 +4,7 @@
  *   FE4_LIMBS          9 or 10
  *   FE4_OPERAND_SIZE   the largest size that a product takes
  *   FE4_CARRY_ORDER    the limbs that a carry leaves, in order
+ *   FE4_COLUMNS        the columns of a product, if there is one more than there are limbs
  *   FE4_POSITION(i)    limb i's weight as a power of 2, if it is not ceil(P_BITS i / FE4_LIMBS)
  *
  * and goes on to define fe4_mul_columns and fe4_square_columns. */
@@ -109,11 +110,13 @@ INLINE vec fe4_short_times(vec x, u64 c) {
   return c == 1 ? x : c == 2 ? vec_add(x, x) : vec_mul(x, vec_opaque(vec_all(c)));
 }
 
-/* sum + x c, for any x and a constant c < 32. */
+/* sum + x c, for any x and a constant 1 <= c < 32. The barriers keep the shifts from becoming a
+ * 64-bit product. */
 INLINE vec fe4_add_long_times(vec sum, vec x, u64 c) {
-  FOR(bit, 5)
-    if (c >> bit & 1) sum = vec_opaque(vec_add(sum, bit ? vec_shl(x, bit) : x));
-  return sum;
+  vec rest = c & 2 ? vec_opaque(vec_add(x, x)) : vec_zero();
+  FOR_RANGE(bit, 2, 5)
+    if (c >> bit & 1) rest = vec_opaque(vec_add(rest, vec_shl(x, bit)));
+  return vec_add(c & 1 ? vec_opaque(vec_add(sum, x)) : sum, rest);
 }
 
 /* The fast carry: out of all limbs at once, in squeezed form. From size 7 it leaves each limb at
@@ -145,8 +148,8 @@ INLINE void fe4_pass_on(vec *w, int i, vec carry, int is_short) {
                       : fe4_add_long_times(w[j], carry, fe4_wrap(j));
 }
 
-/* sum + c x for the high half of a column x at limb i, which lies 32 - width bits above the next
- * limb. The constants c are those of even and odd lanes. */
+/* Adds the high half of x, a column at limb i, times (even, odd, even, odd) to the limbs above it.
+ * With the low half's product at limb i, that is a multiple of the whole column. */
 INLINE void fe4_add_high(vec *w, int i, vec x, u64 even, u64 odd) {
   vec high = vec_shr(x, 32);
   FOR(j, FE4_LIMBS) {
@@ -157,6 +160,8 @@ INLINE void fe4_add_high(vec *w, int i, vec x, u64 even, u64 odd) {
   }
 }
 
+/* Leaves each limb less than 2^14 above its mask. The order interleaves several short chains: an
+ * extra chain costs one more carry, and shortens the wait for the next product. */
 INLINE fe4 fe4_carry(fe4_columns w) {
   const int order[] = {FE4_CARRY_ORDER};
   int top_is_short = 0;
@@ -189,17 +194,29 @@ INLINE fe4_columns fe4_add_multiple(fe4 x, fe4 y, vec c) {
   return w;
 }
 
-/* w (even, odd, even, odd), carried, for constants below 2^11. Multiplying the columns by halves
- * shortens them as a round of carries would, so one more round is enough. */
-INLINE fe4 fe4_scale(fe4_columns w, u64 even, u64 odd) {
-  vec c = vec_opaque(vec_quad(even, odd, even, odd)), t[FE4_LIMBS];
-  FOR(i, FE4_LIMBS) t[i] = vec_mul(w.v[i], c);
-  FOR(i, FE4_LIMBS) fe4_add_high(t, i, w.v[i], even, odd);
-  fe4 r;
-  FOR(i, FE4_LIMBS) r.v[i] = vec_and(t[i], vec_all(fe4_mask(i)));
-  FOR(i, FE4_LIMBS) fe4_pass_on(r.v, i, vec_shr(t[i], fe4_width(i)), 1);
+enum { FE4_SCALE_LIMIT = 1700 };
+
+/* w (even, odd, even, odd), for constants up to FE4_SCALE_LIMIT. Multiplying the columns by halves
+ * shortens them as a round of carries would: each ends below that of 2^22 p. */
+INLINE fe4_columns fe4_scale(fe4_columns w, u64 even, u64 odd) {
+  fe4_columns r = w;
+  FOR(i, FE4_LIMBS) r.v[i] = vec_mul(w.v[i], vec_opaque(vec_quad(even, odd, even, odd)));
+  FOR(i, FE4_LIMBS) fe4_add_high(r.v, i, w.v[i], even, odd);
   return r;
 }
 
-/* sum + x y, in this order and no other. */
+/* fe4_hadamard of fe4_scale's columns, with one round of carries. Limb 0 is left at most
+ * 1 + P_OFFSET 2^(22.2 - width) times its radix and the others 1.25 times, which a square takes. */
+INLINE fe4 fe4_hadamard_scaled(fe4_columns w) {
+  fe4 r;
+  FOR(i, FE4_LIMBS) {
+    vec negative = vec_sub(vec_all(fe4_p_limb(i) << 22), w.v[i]);
+    w.v[i] = vec_add(vec_swap_pairs(w.v[i]), vec_blend(w.v[i], negative, 0, 1, 0, 1));
+    r.v[i] = vec_and(w.v[i], vec_all(fe4_mask(i)));
+  }
+  FOR(i, FE4_LIMBS) fe4_pass_on(r.v, i, vec_shr(w.v[i], fe4_width(i)), 1);
+  return r;
+}
+
+/* sum + x y. Without the barrier, compilers form all the products first and spill them. */
 INLINE vec fe4_accumulate(vec sum, vec x, vec y) { return vec_opaque(vec_add(sum, vec_mul(x, y))); }
