@@ -1,7 +1,7 @@
 """From names to built and checked programs: the part that `check` and `bench` share."""
 
-import dataclasses
 import datetime
+import os
 import platform
 import subprocess
 from collections.abc import Sequence
@@ -10,18 +10,23 @@ from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
-from scalarbench import build, catalog, console, cpu, kernel, paths
+from scalarbench import bochs, build, catalog, console, cpu, kernel, paths
+from scalarbench.cases import Case
 from scalarbench.catalog import Implementation
 from scalarbench.errors import Failure
 from scalarbench.kernel import KernelSet
 from scalarbench.measure import Slot, Subject
 from scalarbench.program import Program
-from scalarbench.runfile import Entry, Run
+from scalarbench.runfile import Entry, Run, Status
 from scalarbench.toolchain import Setting
 from scalarbench.vectors import Vectors
-from scalarbench.verify import verify
+from scalarbench.verify import Call, disagreements, verify
 
 Target = Implementation | KernelSet
+# When code runs in Bochs: never, where this CPU lacks its features, or also if it is AVX-512.
+Emulation = Literal["never", "if needed", "forced"]
+# The detail of a right entry that did not run on this CPU.
+EMULATED = "in Bochs"
 
 
 @dataclass
@@ -42,18 +47,59 @@ def choose(patterns: Sequence[str], directories: Sequence[Path] = ()) -> list[Ta
 
 
 def prepare(
-    targets: Sequence[Target], settings: Sequence[Setting], vectors: Sequence[Vectors] = ()
+    targets: Sequence[Target],
+    settings: Sequence[Setting],
+    vectors: Sequence[Vectors] = (),
+    emulation: Emulation = "never",
 ) -> list[Outcome]:
     """Build and check each target under each setting; a peer only under the first."""
-
-    def work(job: tuple[Target, Setting]) -> Outcome:
-        target, setting = job
-        if isinstance(target, KernelSet):
-            return _kernels(target, setting)
-        return _implementation(target, setting, vectors)
-
     jobs = [(t, s) for t in targets for s in (settings[:1] if is_peer(t) else settings)]
-    return console.parallel("Building and checking", work, jobs)
+    return console.parallel(
+        "Building and checking", lambda job: prepare_one(*job, vectors, emulation), jobs
+    )
+
+
+def prepare_one(
+    target: Target, setting: Setting, vectors: Sequence[Vectors], emulation: Emulation
+) -> Outcome:
+    """What ran in Bochs has no subject, so that it can never be timed."""
+    if emulated := is_emulated(target, emulation):
+        setting = bochs.setting(setting, target.features)
+    if isinstance(target, KernelSet):
+        names = [f"{target.name}/{each.name}" for each in target.kernels]
+        entries = [Entry(name, "kernel", setting.label, "ok") for name in names]
+    else:
+        claim = None if target.kind == "peer" else target.constant_time
+        entries = [Entry(target.name, target.kind, setting.label, "ok", constant_time=claim)]
+    if target.unsupported and not emulated:
+        return _all(entries, "unsupported", target.unsupported)
+    try:
+        if isinstance(target, KernelSet):
+            subject = _kernels(target, setting, entries, emulated)
+        else:
+            subject = _implementation(target, setting, entries[0], vectors, emulated)
+    except bochs.Unavailable as reason:
+        detail = f"{target.unsupported or 'emulation was asked for'}, and {reason}"
+        return _all(entries, "failed" if in_ci() else "unsupported", detail)
+    except Failure as failure:
+        peer = isinstance(target, Implementation) and target.kind == "peer" and target
+        if peer and str(failure).startswith("does not compile"):
+            return _all(entries, "unsupported", f"needs {peer.variant['package']}")
+        return _all(entries, "failed", str(failure))
+    if emulated:
+        for entry in entries:
+            entry.detail = entry.detail or EMULATED
+    return Outcome(entries, subject if subject.slots and not emulated else None)
+
+
+def is_emulated(target: Target, emulation: Emulation) -> bool:
+    forced = emulation == "forced"
+    return emulation != "never" and bochs.wanted(target.architectures, target.features, forced)
+
+
+def in_ci() -> bool:
+    """In continuous integration, a check that cannot run is a failure."""
+    return os.environ.get("CI", "").lower() not in ("", "0", "false")
 
 
 def is_peer(target: Target) -> bool:
@@ -69,54 +115,81 @@ def new_run(
     return Run(source, now, *machine, None, _commit(), versions, entries=list(entries))
 
 
+def _all(entries: list[Entry], status: Status, detail: str) -> Outcome:
+    for entry in entries:
+        entry.status, entry.detail = status, detail
+    return Outcome(entries)
+
+
 def _implementation(
-    target: Implementation, setting: Setting, vectors: Sequence[Vectors]
-) -> Outcome:
-    claim = None if target.kind == "peer" else target.constant_time
-    entry = Entry(target.name, target.kind, setting.label, "ok", constant_time=claim)
+    target: Implementation,
+    setting: Setting,
+    entry: Entry,
+    vectors: Sequence[Vectors],
+    emulated: bool,
+) -> Subject:
     extra = [case for v in vectors if v.primitive == target.primitive for case in v.cases]
-    if target.unsupported:
-        entry.status, entry.detail = "unsupported", target.unsupported
-        return Outcome([entry])
-    try:
+    if emulated:
+        bochs.require(build.library(target, setting))
+        program: Program = bochs.Emulated(build.program(target, setting))
+        deviation = _verify_emulated(target, setting, program, extra)
+    else:
         program = Program(build.program(target, setting))
-        if deviation := verify(target, program, extra):
-            entry.status, entry.detail = "deviates", deviation
-        if target.kind == "peer":
-            entry.compiler = program.run("library").decode().strip()
-    except Failure as failure:
-        entry.status, entry.detail = "failed", str(failure)
-        if target.kind == "peer" and entry.detail.startswith("does not compile"):
-            entry.status, entry.detail = "unsupported", f"needs {target.variant['package']}"
-        return Outcome([entry])
-    slots = {operation: Slot(entry, operation) for operation in ("variable", "fixed")}
-    return Outcome([entry], Subject(program, slots))
+        deviation = verify(target, program, extra)
+    if deviation:
+        entry.status, entry.detail = "deviates", deviation
+    if target.kind == "peer":
+        entry.compiler = program.run("library").decode().strip()
+    return Subject(program, {name: Slot(entry, name) for name in ("variable", "fixed")})
 
 
-def _kernels(target: KernelSet, setting: Setting) -> Outcome:
-    entries = [
-        Entry(f"{target.name}/{k.name}", "kernel", setting.label, "ok") for k in target.kernels
-    ]
-    if reason := target.unsupported:
-        return Outcome(
-            [dataclasses.replace(e, status="unsupported", detail=reason) for e in entries]
-        )
+def _verify_emulated(
+    target: Implementation, setting: Setting, program: Program, extra: Sequence[Case]
+) -> str:
+    """A sample of the built-in cases, but every case of the files that the user named."""
     try:
-        subject = Subject(target.program(setting), {})
+        wrong = verify(target, program, quick=True)
+        if extra and not wrong:
+            wrong = disagreements(target.primitive, program, [Call(c, c.label) for c in extra])
+        if wrong and target.kind != "foreign":
+            raise Failure(wrong)
     except Failure as failure:
-        return Outcome(
-            [dataclasses.replace(e, status="failed", detail=str(failure)) for e in entries]
-        )
+        doubt = bochs.doubt(build.library(target, setting))
+        raise Failure(f"{failure}, {EMULATED}{doubt}") from failure
+    return wrong
+
+
+def _kernels(target: KernelSet, setting: Setting, entries: list[Entry], emulated: bool) -> Subject:
+    program = _emulated_kernels(target, setting) if emulated else target.program(setting)
+    subject = Subject(program, {})
     for each, entry in zip(target.kernels, entries, strict=True):
         try:
-            kernel.verify(each, subject.program)
+            kernel.verify(each, program)
             entry.facts = dict(each.facts(target.compile(setting))) if each.facts else {}
         except Failure as failure:
-            entry.status, entry.detail = "failed", str(failure)
+            where = f", {EMULATED}{bochs.doubt(target.compile(setting))}" if emulated else ""
+            entry.status, entry.detail = "failed", f"{failure}{where}"
         else:
             subject.slots[each.symbol] = Slot(entry, "kernel", each.count * each.operations)
             subject.counts[each.symbol] = each.count
-    return Outcome(entries, subject if subject.slots else None)
+    return subject
+
+
+def _emulated_kernels(target: KernelSet, setting: Setting) -> Program:
+    """The driver finds kernels with dlsym, for which a static program needs a stand-in."""
+    bochs.require(own := target.compile(setting))
+    names = [f"kernel_{each.symbol}" for each in target.kernels]
+    lines = [
+        "#include <string.h>",
+        *(f"__attribute__((weak)) void {name}(void);" for name in names),
+        "void *__wrap_dlsym(void *library, const char *name) {",
+        *(f'  if (!strcmp(name, "{name}")) return (void *){name};' for name in names),
+        "  return NULL;",
+        "}\n",
+    ]
+    lookup = build.compile_files({"lookup.c": "\n".join(lines).encode()}, setting)
+    units = [build.driver(setting, "kernels.c", "timing.c"), lookup, own]
+    return bochs.Emulated(build.link(units, setting, ["-Wl,--wrap=dlsym"]))
 
 
 def _commit() -> str:

@@ -1,10 +1,18 @@
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from scalarbench import console, display, options, pipeline, toolchain, vectors
+from scalarbench import console, display, options, pipeline, runfile, toolchain, vectors
 from scalarbench.catalog import Implementation
+from scalarbench.deep import matrix
+from scalarbench.deep.candidate import Candidate
+from scalarbench.errors import UserError
+from scalarbench.pipeline import Emulation, Target
+from scalarbench.runfile import Entry
+from scalarbench.toolchain import Setting
+from scalarbench.vectors import Vectors
 
 
 @click.command("check")
@@ -19,6 +27,25 @@ from scalarbench.catalog import Implementation
     metavar="FILE",
     help="Also check the cases of a Wycheproof or scalarbench vector file. Repeatable.",
 )
+@click.option(
+    "--emulate", is_flag=True, help="Run AVX-512 code in Bochs even if this CPU has AVX-512."
+)
+@click.option(
+    "--deep", is_flag=True, help="Also check constant time, limb bounds, the objects and more."
+)
+@click.option(
+    "--only",
+    multiple=True,
+    type=click.Choice(list(matrix.CHECKS)),
+    metavar="CHECK",
+    help=f"Run just this deep check: {', '.join(matrix.CHECKS)}. Repeatable.",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save the deep checks' verdicts as a run file in DIR/runs, for `report`.",
+)
 def command(
     patterns: tuple[str, ...],
     directories: tuple[Path, ...],
@@ -26,22 +53,69 @@ def command(
     cflags: tuple[str, ...],
     all_flags: bool,
     files: tuple[Path, ...],
+    emulate: bool,
+    deep: bool,
+    only: tuple[str, ...],
+    out: Path | None,
 ) -> None:
-    """Build implementations as SUPERCOP does and verify their answers."""
+    """Build implementations as SUPERCOP does and verify their answers.
+
+    Code that needs instructions which this CPU lacks runs in the Bochs emulator.
+    """
+    if out and not (deep or only):
+        raise UserError("--out saves the verdicts of --deep; give both")
     targets = pipeline.choose(patterns, directories)
     settings = toolchain.settings(cc, cflags, all_flags)
     extra = [vectors.load(path) for path in files]
-    entries = [e for outcome in pipeline.prepare(targets, settings, extra) for e in outcome.entries]
+    emulation: Emulation = "forced" if emulate else "if needed"
+    names = [name for name in matrix.CHECKS if name in only or (deep and not only)]
+    if extra and names and "answers" not in names:
+        raise UserError("--vectors is for the check `answers`, which --only leaves out")
+    if names:
+        candidates = [Candidate(t, settings, emulation, extra) for t in _directories(targets)]
+        entries = _deep(candidates, names, out)
+    else:
+        entries = _plain(targets, settings, extra, emulation)
 
-    for target in targets:
-        own = [e for e in entries if target.name in (e.name, e.name.rpartition("/")[0])]
-        if all(entry.status == "ok" for entry in own):
-            compilers = dict.fromkeys(display.short(entry.compiler) for entry in own)
-            console.say(f"ok {target.name} [{', '.join(compilers)}]")
-    display.problems(entries)
-    checked = {t.primitive for t in targets if isinstance(t, Implementation) and t.kind != "peer"}
+    checked = {target.primitive for target in _directories(targets)}
     for each in extra:
         use = "cases" if each.primitive in checked else "cases, unused: nothing selected is"
         skipped = f", {each.not_applicable} not applicable" if each.not_applicable else ""
         console.say(f"{each.path}: {len(each.cases)} {use} for {each.primitive.name}{skipped}")
     sys.exit(any(entry.status == "failed" for entry in entries))
+
+
+def _directories(targets: Sequence[Target]) -> list[Implementation]:
+    return [t for t in targets if isinstance(t, Implementation) and t.kind != "peer"]
+
+
+def _plain(
+    targets: Sequence[Target],
+    settings: Sequence[Setting],
+    extra: Sequence[Vectors],
+    emulation: Emulation,
+) -> list[Entry]:
+    outcomes = pipeline.prepare(targets, settings, extra, emulation)
+    entries = [entry for outcome in outcomes for entry in outcome.entries]
+    for target in targets:
+        own = [e for e in entries if target.name in (e.name, e.name.rpartition("/")[0])]
+        if all(entry.status == "ok" for entry in own):
+            compilers = dict.fromkeys(display.short(entry.compiler) for entry in own)
+            where = f" {pipeline.EMULATED}" if pipeline.is_emulated(target, emulation) else ""
+            console.say(f"ok {target.name} [{', '.join(compilers)}]{where}")
+    display.problems(entries)
+    return entries
+
+
+def _deep(candidates: Sequence[Candidate], names: Sequence[str], out: Path | None) -> list[Entry]:
+    if not candidates:
+        raise UserError("--deep checks implementations, and only kernels or peers match")
+    if out:
+        (out / "runs").mkdir(parents=True, exist_ok=True)
+    entries = matrix.run(candidates, names)
+    settings = [built.setting for candidate in candidates for built in candidate.timed]
+    saved = out and runfile.save(pipeline.new_run("check", settings, entries), out)
+    matrix.show(entries)
+    if saved:
+        console.say(f"Saved {saved}")
+    return entries

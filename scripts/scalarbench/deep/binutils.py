@@ -1,0 +1,89 @@
+"""Reads objects and programs with GNU binutils."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from scalarbench.errors import Failure
+
+_LINE = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.+)$", re.MULTILINE)
+_GLOBAL = re.compile(r"^ *\d+: (\w+) .* (?:GLOBAL|WEAK) .* (\w+) (\S+)$", re.MULTILINE)
+_PREFIXES = re.compile(r"((rep\w*|lock|notrack|bnd|data16|addr32|[c-gs]s|rex[.\w]*|\{\w+\}) +)*")
+
+
+@dataclass(frozen=True)
+class Instruction:
+    address: int
+    code: bytes
+    # In AT&T syntax, without objdump's comment.
+    text: str
+    mnemonic: str
+    operands: str
+
+    @property
+    def is_branch(self) -> bool:
+        return self.mnemonic.startswith(("j", "call", "loop"))
+
+    @property
+    def is_avx512(self) -> bool:
+        """In 64-bit mode 0x62 can only start an EVEX prefix. Mask instructions have VEX ones."""
+        return self.code[0] == 0x62 or "%k" in self.operands
+
+
+def run(*command: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
+    untranslated = os.environ | {"LC_ALL": "C"}
+    return subprocess.run(
+        command, input=stdin, capture_output=True, errors="replace", env=untranslated
+    )
+
+
+def output(*command: str | Path) -> str:
+    done = run(*command)
+    if done.returncode:
+        raise Failure(f"{command[0]} fails: {done.stderr.strip().partition(chr(10))[0]}")
+    return done.stdout
+
+
+def disassemble(*arguments: str | Path) -> list[Instruction]:
+    """The x86-64 instructions of the files among these arguments of objdump."""
+    found = []
+    for address, code, line in _LINE.findall(output("objdump", "-dz", "-w", *arguments)):
+        text = " ".join(line.partition("#")[0].split())
+        mnemonic, _, operands = _PREFIXES.sub("", text, count=1).partition(" ")
+        found.append(Instruction(int(address, 16), bytes.fromhex(code), text, mnemonic, operands))
+    return found
+
+
+def symbols(*files: str | Path) -> dict[str, int]:
+    """From each global symbol that the files define to its address."""
+    return {name: int(value, 16) for value, section, name in _globals(files) if section != "UND"}
+
+
+def undefined(*files: str | Path) -> set[str]:
+    """The symbols that the files use and do not define."""
+    rows = _globals(files)
+    return {name for *_, name in rows} - {name for _, section, name in rows if section != "UND"}
+
+
+def _globals(files: tuple[str | Path, ...]) -> list[tuple[str, str, str]]:
+    return _GLOBAL.findall(output("readelf", "-sW", *files))
+
+
+def section_sizes(*files: Path) -> list[tuple[str, int]]:
+    rows = re.findall(r"\] (\.\S+) +\w+ +\w+ \w+ (\w+)", output("readelf", "-SW", *files))
+    return [(name, int(size, 16)) for name, size in rows]
+
+
+def source_lines(program: Path, address: int) -> str:
+    """Where an instruction comes from, innermost first: "select at table.h:12, from ..."."""
+    lines = output("addr2line", "-fis", "-e", program, hex(address)).splitlines()
+    frames = zip(lines[::2], (line.partition(" ")[0] for line in lines[1::2]), strict=True)
+    return describe_frames(list(frames))
+
+
+def describe_frames(frames: list[tuple[str, str]]) -> str:
+    """Pairs of function and place, less those inside the compilers' intrinsics."""
+    own = [f"{name} ({place})" for name, place in frames if "intrin.h" not in place]
+    return ", from ".join(own[:3])

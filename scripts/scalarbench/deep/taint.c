@@ -1,0 +1,24 @@
+/* To memcheck, a secret is undefined memory: it reports each branch and address that uses one. */
+#include "observer.h"
+#include <valgrind/memcheck.h>
+
+static int observe(entry *call, byte *q, const byte *n, const byte *p) {
+  VALGRIND_MAKE_MEM_UNDEFINED(n, subject_scalarbytes);
+  if (p) VALGRIND_MAKE_MEM_UNDEFINED(p, subject_bytes);
+  /* Memcheck also objects to a static C library's start-up, which is not the subject's doing. */
+  unsigned errors = VALGRIND_COUNT_ERRORS;
+  VALGRIND_PRINTF("the call begins\n");
+  int returns = call(q, n, p);
+  if (VALGRIND_COUNT_ERRORS != errors) FAIL("memcheck reports an error");
+
+  byte undefined[SUBJECT_MAX_BYTES] = {0}, any = 0;
+  (void)VALGRIND_GET_VBITS(q, undefined, subject_bytes);
+  for (size_t i = 0; i < subject_bytes; i++) any |= undefined[i];
+  if (!any) FAIL("the taint did not reach the output, so valgrind lost track of it");
+
+  VALGRIND_MAKE_MEM_DEFINED(&returns, sizeof returns);
+  VALGRIND_MAKE_MEM_DEFINED(q, subject_bytes);
+  VALGRIND_MAKE_MEM_DEFINED(n, subject_scalarbytes);
+  if (p) VALGRIND_MAKE_MEM_DEFINED(p, subject_bytes);
+  return returns;
+}

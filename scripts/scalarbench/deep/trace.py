@@ -1,0 +1,71 @@
+"""The real machine code runs the same instructions on the same addresses for every input tried.
+
+This covers what valgrind cannot run: AVX-512, and the -march=native builds that `bench` times.
+"""
+
+from scalarbench import build
+from scalarbench.deep import binutils, probes, taint
+from scalarbench.deep.candidate import (
+    HERE,
+    Build,
+    Candidate,
+    NotApplicable,
+    Skipped,
+    for_each,
+    need_amd64,
+)
+from scalarbench.errors import Failure
+from scalarbench.program import Program
+
+# A partial link gathers all the code that is to be traced in one section.
+GATHER = b"SECTIONS { .traced : { *(.text .text.*) } }\n"
+REPLACED = ("memcpy", "memmove", "memset", "memcmp", "bcmp")
+# Neither is executed by code that works.
+HARMLESS = {"_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"}
+ENTRIES = ("subject_mult", "subject_base")
+# The copy lies far from the rest, so that its size moves nothing else.
+LAYOUT = ("-no-pie", f"-Wl,--section-start={probes.SECTION}=0x2000000,--defsym=origin=0")
+
+
+def check(candidate: Candidate) -> None:
+    if not candidate.implementation.constant_time:
+        raise NotApplicable("variable-time: it does not claim to be constant-time")
+    need_amd64()
+    for_each(candidate.builds if taint.uses_avx512(candidate) else candidate.timed, _check)
+
+
+def _check(built: Build) -> None:
+    gathered = _gather(built)
+    if outside := sorted(binutils.undefined(gathered) - HARMLESS):
+        raise Skipped(f"the trace cannot follow calls of {', '.join(outside)}")
+
+    def link(copy: probes.Copy) -> Program:
+        observer = built.compile("trace.c", flags=[f"-DMAX_PROBES={probes.MAX_PROBES}"])
+        probed = build.compile_files({"probed.s": copy.source}, built.plain)
+        return built.observed([observer, probed], [gathered, *LAYOUT])
+
+    # The first link, with an empty copy, fixes the addresses that the real copy refers to.
+    empty = link(probes.copy([], {f"probed_{name}": 0 for name in ENTRIES})).path
+    addresses = binutils.symbols(empty)
+    code = binutils.disassemble("-j", ".traced", empty)
+    copy = probes.copy(code, {f"probed_{name}": addresses[name] for name in ENTRIES})
+    try:
+        built.must_answer_as_usual(link(copy), built.sample(40, 10))
+    except Failure as failure:
+        word, *numbers = str(failure).split()
+        if word != "probes":
+            raise
+        # One secret branch can upset all the probes that follow it, so branches are named first.
+        differing = [copy.probes[int(number)] for number in numbers]
+        kind, address = min(differing, key=lambda probe: probe[0] != probes.BRANCH)
+        text = next(instruction.text for instruction in code if instruction.address == address)
+        where = binutils.source_lines(empty, address)
+        raise Failure(f"{kind} depends on a secret: `{text}` in {where}") from failure
+
+
+def _gather(built: Build) -> str:
+    sources = {"gather.ld": GATHER, "strings.c": (HERE / "trace_strings.c").read_bytes()}
+    strings = build.compile_files(sources, built.plain)
+    wraps = [f"-Wl,--wrap={name}" for name in REPLACED]
+    options = ["-r", "-nostdlib", "-T", str(strings.folder / "gather.ld"), *wraps]
+    return str(build.link([*built.subject(), strings], built.plain, options))
