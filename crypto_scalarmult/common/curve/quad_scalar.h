@@ -1,0 +1,23 @@
+/* Between a scalar field, which the entry points use, and the quads of field/p521_quad.h. */
+#pragma once
+#include "element.h"
+
+NOINLINE void quad_from_elements(quad *r, const fe *a, const fe *b, const fe *c, const fe *d) {
+  const fe *lanes[4] = {a, b, c, d};
+  number n[4];
+  for (int lane = 0; lane < 4; lane++) fe_to_number(&n[lane], lanes[lane]);
+  quad_from_numbers(r, n);
+}
+
+NOINLINE void quad_from_small(quad *r, i32 a, i32 b, i32 c, i32 d) {
+  const i32 values[4] = {a, b, c, d};
+  fe lanes[4];
+  for (int lane = 0; lane < 4; lane++) fe_set_signed(&lanes[lane], (small_constant){values[lane]});
+  quad_from_elements(r, &lanes[0], &lanes[1], &lanes[2], &lanes[3]);
+}
+
+NOINLINE void quad_to_element(fe *r, const quad *a, int lane) {
+  number n;
+  quad_to_number(&n, a, lane);
+  fe_from_number(r, &n);
+}

@@ -1,0 +1,31 @@
+/* `limb` of field/p521_quad.h as four doubles. Sums are exact, as limbs are small integers. */
+#pragma once
+#include "rounding.h"
+#include "select.h"
+
+typedef dvec limb;
+
+INLINE limb limb_zero(void) { return dvec_zero(); }
+INLINE limb limb_add(limb x, limb y) { return dvec_add(x, y); }
+INLINE limb limb_sub(limb x, limb y) { return dvec_sub(x, y); }
+INLINE limb limb_add_scaled(limb x, limb y, int a, int b, int c, int d) {
+  return dvec_fma(y, dvec_quad(a, b, c, d), x);
+}
+
+#define limb_blend dvec_blend
+/* Before Zen 4, AMD's cores are slow at the general shuffle, so it is the last resort. */
+#define limb_shuffle(x, a, b, c, d)                                                                \
+  ((a) < 2 && (b) < 2 && (c) > 1 && (d) > 1                                                        \
+       ? _mm256_permute_pd(x, (a) % 2 | (b) % 2 << 1 | (c) % 2 << 2 | (d) % 2 << 3)                \
+   : (a) == 2 && (b) == 3 && (c) == 0 && (d) == 1 ? dvec_flip(x)                                   \
+                                                  : dvec_shuffle(x, a, b, c, d))
+
+INLINE limb limb_swap_pairs_if(limb x, u64 mask) {
+  return _mm256_permutevar_pd(x, vec_xor(vec_all(mask), vec_quad(0, 2, 0, 2)));
+}
+
+INLINE limb limb_choose(vec mask, limb if_set, limb if_clear) {
+  return dvec_choose(mask, if_set, if_clear);
+}
+
+#define WITH_LIMB_ROUNDING ROUNDING_TO_NEAREST

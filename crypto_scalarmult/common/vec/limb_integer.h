@@ -1,0 +1,50 @@
+/* `limb` of field/p521_quad.h as two quads of signed integers, which move alike. */
+#pragma once
+#define VEC_LANES 8
+#include "select.h"
+
+typedef vec limb;
+
+INLINE limb limb_zero(void) { return vec_zero(); }
+INLINE limb limb_add(limb x, limb y) { return vec_add(x, y); }
+INLINE limb limb_sub(limb x, limb y) { return vec_sub(x, y); }
+
+/* The masks here are constants. */
+INLINE limb limb_add_scaled(limb x, limb y, int a, int b, int c, int d) {
+#define LIMB_WHERE(test) (0x11 * ((a test) | (b test) << 1 | (c test) << 2 | (d test) << 3))
+  FOR(i, 2) {
+    if (LIMB_WHERE(> i)) x = _mm512_mask_add_epi64(x, LIMB_WHERE(> i), x, y);
+    if (LIMB_WHERE(< -i)) x = _mm512_mask_sub_epi64(x, LIMB_WHERE(< -i), x, y);
+  }
+  return x;
+#undef LIMB_WHERE
+}
+
+#define limb_blend vec_blend
+#define limb_shuffle(x, a, b, c, d)                                                                \
+  ((a) < 2 && (b) < 2 && (c) > 1 && (d) > 1                                                        \
+       ? _mm512_castpd_si512(_mm512_permute_pd(                                                    \
+             VEC_AS_DOUBLES(x), 0x11 * ((a) % 2 | (b) % 2 << 1 | (c) % 2 << 2 | (d) % 2 << 3)))    \
+       : vec_shuffle(x, a, b, c, d))
+
+INLINE limb limb_swap_pairs_if(limb x, u64 mask) {
+  vec control = vec_xor(vec_all(mask), vec_quad(0, 2, 0, 2));
+  return _mm512_castpd_si512(_mm512_permutevar_pd(VEC_AS_DOUBLES(x), control));
+}
+
+INLINE limb limb_choose(vec mask, limb if_set, limb if_clear) {
+  return vec_choose(mask, if_set, if_clear);
+}
+
+/* Integers have no rounding mode. */
+#define WITH_LIMB_ROUNDING(call) call
+
+/* One value for each quad. */
+INLINE vec vec_halves(u64 lower, u64 upper) {
+  return vec_eight(lower, lower, lower, lower, upper, upper, upper, upper);
+}
+
+INLINE vec vec_load_halves(const u64 lower[4], const u64 upper[4]) {
+  return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)lower)),
+                            _mm256_loadu_si256((const void *)upper), 1);
+}

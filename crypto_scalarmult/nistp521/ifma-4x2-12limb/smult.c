@@ -1,0 +1,5 @@
+#include "common/params/nistp521.h"
+#include "common/field/p521_gs.h"
+#include "common/field/p521_quad_ifma.h"
+#include "common/curve/jacobian_comb.h"
+#include "common/curve/whole.h"
