@@ -1,33 +1,34 @@
 /* The Montgomery ladder on tuples of two elements: Algorithm 3 of Goetschmann, Moser, Streun and
  * Tobler, "Fast implementations of Curve25519 on Intel Skylake", with C and D as in
- * docs/corrections.md. Include field/paired_2x2.h or field/paired_2x4.h first. */
+ * docs/corrections.md. Include field/paired_2x2.h or field/paired_2x4.h first.
+ *
+ * The step starts at the algorithm's last CARRY4, so that each Hadamard transform stands next to a
+ * carry and a field can do the two in either order. */
 #pragma once
 
-/* Doubles p2 = <x2, z2> and adds it to p3 = <x3, z3>. Takes and leaves carried elements. Every
- * operand of a product is carried, or a sum or difference of two that are. A * is never used. */
+/* Doubles p2 = <x2, z2> and adds it to p3 = <x3, z3>. Takes and leaves columns. A * is not used. */
 INLINE void ladder_step(tuple *p2, tuple *p3, const window *x1) {
-  tuple ab = tuple_sum_difference(*p2); /* <A, B> */
-  tuple dc = tuple_difference_sum(*p3); /* <D, C> */
-  tuple squares = square2(ab);          /* <AA, BB> */
-  tuple cross = mul2(dc, ab);           /* <DA, CB> */
-  carry4(&squares, &cross);
+  tuple ab = *p2, dc = *p3;
+  carry4(&ab, SUM_DIFFERENCE, &dc, DIFFERENCE_SUM); /* <A, B>, <D, C> */
+  tuple t = mul2(dc, ab);                           /* <DA, CB> */
+  tuple squares = square2(ab);                      /* <AA, BB> */
 
-  tuple t = square2(tuple_sum_difference(cross));      /* <(DA + CB)^2, (DA - CB)^2> */
+  carry4(&squares, AS_THEY_ARE, &t, SUM_DIFFERENCE);   /* t = <DA + CB, DA - CB> */
+  tuple tt = square2(t);                               /* <x3, (DA - CB)^2> */
   tuple flipped = tuple_flip(squares);                 /* <BB, AA> */
-  tuple e = tuple_sub(flipped, squares);               /* <*, E> */
+  tuple e = sub2(flipped, squares);                    /* <*, E> */
   tuple f = scale_add2(e, (CURVE_A - 2) / 4, flipped); /* <*, a24 E + AA> */
-  carry4(&t, &f);
 
-  tuple z3 = mul_x1(x1, t); /* <*, z3> */
-  *p2 = mul2(tuple_blend(squares, f), tuple_blend(flipped, e));
-  carry4(p2, &z3);
-  *p3 = tuple_blend(t, z3);
+  t = tt;
+  carry4(&t, AS_THEY_ARE, &f, AS_THEY_ARE);
+  *p2 = mul2(tuple_blend(flipped, e), tuple_blend(squares, f));
+  *p3 = tuple_blend(tt, mul_x1(x1, t));
 }
 
 /* A clamped scalar is even, so no swap is left over at the end. */
 NOINLINE void ladder(number *x, number *z, const u8 *k, const number *point) {
   const number zero = {{0}}, one = {{1}};
-  tuple p2 = tuple_pack(&one, &zero), p3 = tuple_pack(point, &one);
+  tuple p2 = columns2(&one, &zero), p3 = columns2(point, &one);
   window x1 = prepare_x1(point);
   u64 previous = 0;
   for (int i = P_BITS - 1; i >= 0; i--) {
@@ -36,6 +37,7 @@ NOINLINE void ladder(number *x, number *z, const u8 *k, const number *point) {
     __asm__("" : "+m"(x1)); /* keeps the window in memory, and each product whole in the loop */
     ladder_step(&p2, &p3, &x1);
   }
+  carry4(&p2, AS_THEY_ARE, &p3, AS_THEY_ARE);
   tuple result = p2;
   tuple_to_number(x, &result, 0);
   tuple_to_number(z, &result, 1);

@@ -38,33 +38,42 @@ NOINLINE void tuple_to_number(number *n, const tuple *a, int element) {
   number_reduce(n);
 }
 
-/* A window holds a factor's vectors at PAIRS - 1 + k, and before them the same vectors wrapped
- * round p. Row i of a product reads PAIRS of them in a row, starting i places before vector 0. */
+/* Exchanges a and b where the mask is all ones. */
+INLINE void tuple_swap(tuple *a, tuple *b, u64 mask) {
+  vec all = vec_opaque(vec_all(mask));
+  FOR(k, PAIRS) {
+    lanes difference = lanes_and_mask(LANES(xor)(a->v[k], b->v[k]), all);
+    a->v[k] = LANES(xor)(a->v[k], difference);
+    b->v[k] = LANES(xor)(b->v[k], difference);
+  }
+}
+
+/* A factor's vectors wrapped round p, then the vectors themselves. Row i of a product reads PAIRS
+ * of them, from PAIRS - i on. */
 typedef struct {
-  lanes v[2 * PAIRS - 1];
+  lanes v[2 * PAIRS];
 } window;
 
 INLINE window window_of(tuple b) {
   window w;
-  FOR(k, PAIRS) w.v[PAIRS - 1 + k] = b.v[k];
-  FOR_RANGE(k, 1, PAIRS) w.v[k - 1] = lanes_wrap(b.v[k], 1, 1);
+  FOR(k, PAIRS) w.v[k] = lanes_wrap(b.v[k], 1, 1);
+  FOR(k, PAIRS) w.v[PAIRS + k] = b.v[k];
   return w;
 }
 
-/* The window of b moved up one limb, for the odd rows: vector k is (b[2k - 1], b[2k]). */
-INLINE window window_moved_up(tuple b) {
-  window w = window_of(b), r;
-  FOR(k, 2 * PAIRS - 1) r.v[k] = LANES(straddle)(k ? w.v[k - 1] : lanes_wrap(b.v[0], 1, 1), w.v[k]);
+/* Moves the factor up one limb, for the odd rows: vector k becomes (b[2k - 1], b[2k]). */
+INLINE window window_moved_up(window w) {
+  window r = w;
+  FOR_RANGE(k, 1, 2 * PAIRS) r.v[k] = LANES(straddle)(w.v[k - 1], w.v[k]);
   return r;
 }
 
 /* Adds the rows of `a` times the window to `sum`, or to zero if that is null. */
 INLINE tuple tuple_rows(const tuple *sum, tuple a, const window *w) {
-  tuple r;
-  if (sum) r = *sum;
+  tuple r = sum ? *sum : a;
   FOR(i, PAIRS)
     FOR(k, PAIRS) {
-      lanes b = w->v[PAIRS - 1 + k - i];
+      lanes b = w->v[PAIRS + k - i];
       r.v[k] = sum || i ? lanes_mul_add(a.v[i], b, r.v[k]) : LANES(mul)(a.v[i], b);
     }
   return r;
@@ -75,36 +84,42 @@ INLINE tuple tuple_mul(tuple a, tuple b) {
   tuple even, odd;
   FOR(i, PAIRS) even.v[i] = LANES(evens)(a.v[i], a.v[i]);
   FOR(i, PAIRS) odd.v[i] = lanes_excess(LANES(odds)(a.v[i], a.v[i]), 1, 0);
-  window w = window_of(b), moved = window_moved_up(b);
+  window w = window_of(b), moved = window_moved_up(w);
   tuple half = tuple_rows(NULL, even, &w);
   return tuple_rows(&half, odd, &moved);
 }
 
-/* Vector k sums a[i] b[j] lane by lane over i + j = k modulo PAIRS. That must be symmetric in i and
- * j, at least once each pair's lanes are added, since terms with i < j are doubled to stand for
- * both. `last` replaces b in the last vector. */
-INLINE tuple tuple_triangle(tuple a, tuple b, tuple last) {
-  tuple r;
-  FOR(i, PAIRS)
-    FOR_RANGE(j, i, PAIRS) {
-      int k = (i + j) % PAIRS;
-      lanes x = i < j ? LANES(add)(a.v[i], a.v[i]) : a.v[i];
-      lanes y = i + j >= PAIRS ? lanes_wrap(b.v[j], 1, 1) : k == PAIRS - 1 ? last.v[j] : b.v[j];
-      r.v[k] = i ? lanes_mul_add(x, y, r.v[k]) : LANES(mul)(x, y);
-    }
-  return r;
+/* The part of a's window that a square reads: only the upper vectors ever wrap. */
+INLINE window window_of_square(tuple a) {
+  window w;
+  FOR(k, PAIRS) w.v[k] = k < PAIRS / 2 ? a.v[k] : lanes_wrap(a.v[k], 1, 1);
+  FOR(k, PAIRS) w.v[PAIRS + k] = a.v[k];
+  return w;
 }
 
-/* Lane by lane, vectors i and j give the terms (even even, odd odd) of columns 2(i + j) and
- * 2(i + j + 1). With one pair swapped they give two terms of column 2(i + j) + 1. */
-INLINE tuple tuple_square(tuple a) {
-  tuple like, last, swapped, r;
-  FOR(j, PAIRS) {
-    like.v[j] = lanes_excess(a.v[j], 0, 1);
-    last.v[j] = lanes_wrap(like.v[j], 0, 1);
-    swapped.v[j] = LANES(swap_pairs)(a.v[j]);
+/* Row i of a square: adds x times vector j of the factor to vector i + j of the sum, for j >= i.
+ * Those with j > i are doubled, to stand for row j's too. The last vector reads `last` instead. */
+INLINE void tuple_square_row(tuple *sum, int i, lanes x, const window *w, lanes last) {
+  lanes twice = i < PAIRS - 1 ? LANES(add)(x, x) : x;
+  FOR(j, PAIRS) { /* clang unrolls well only if it knows the count before it inlines */
+    if (j < i) continue;
+    int k = (i + j) % PAIRS;
+    lanes a = j > i ? twice : x, b = k == PAIRS - 1 ? last : w->v[PAIRS + k - i];
+    sum->v[k] = i ? lanes_mul_add(a, b, sum->v[k]) : LANES(mul)(a, b);
   }
-  tuple even = tuple_triangle(a, like, last), odd = tuple_triangle(a, swapped, swapped);
+}
+
+/* Lane by lane, vectors i and j give a term of column 2(i + j) and one of column 2(i + j + 1),
+ * which wraps in the last vector. With one pair swapped, both terms are of column 2(i + j) + 1. */
+INLINE tuple tuple_square(tuple a) {
+  window w = window_of_square(a);
+  tuple even, odd, r;
+  FOR(i, PAIRS) {
+    lanes last = a.v[PAIRS - 1 - i], wrapped = w.v[PAIRS - 1 - i];
+    lanes half_wrapped = LANES(blend)(last, wrapped, 0, 1, 0, 1);
+    tuple_square_row(&even, i, lanes_excess(a.v[i], 0, 1), &w, half_wrapped);
+    tuple_square_row(&odd, i, LANES(swap_pairs)(a.v[i]), &w, last);
+  }
   FOR(k, PAIRS) {
     lanes below = even.v[(k + PAIRS - 1) % PAIRS];
     r.v[k] = LANES(add)(LANES(evens)(even.v[k], odd.v[k]), LANES(odds)(below, odd.v[k]));

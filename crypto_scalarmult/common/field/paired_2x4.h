@@ -1,11 +1,15 @@
-/* Two elements on eight lanes, for ladder_2x2.h (the layout of Faz-Hernandez, Lopez and Dahab).
- * Both quads of an operand hold the same <A, B>. Each quad takes half the terms of a product, so a
- * column is the sum of the two quads. */
+/* Two elements on eight lanes, for ladder_2x2.h. Both quads of an operand hold the same <A, B>.
+ * Each quad takes half the terms of a product, so a column is the sum of the two quads.
+ * paired_carry.h gives the bounds' units. */
 #pragma once
 #define VEC_LANES 8
 #include "paired_radix25.h"
 #include "paired_carry.h"
 #include "paired_linear.h"
+
+INLINE tuple columns2(const number *a, const number *b) {
+  return tuple_from_numbers((number[ELEMENTS]){*a, *b});
+}
 
 /* b's window in the lower quad, for the even rows, and moved up one limb in the upper. */
 INLINE window window_by_quads(tuple b) {
@@ -15,6 +19,7 @@ INLINE window window_by_quads(tuple b) {
   return window_of(r);
 }
 
+/* b is carried. If a is from sub2, a column is below 41.01 * 20.01 + 123.5 * 5.01 * 2.01 < 2070. */
 INLINE tuple mul2(tuple a, tuple b) {
   vec excess = vec_eight(0, 0, 0, 0, 1, 0, 1, 0);
   FOR(i, PAIRS) a.v[i] = vec_opaque(vec_shl_each(vec_within_pairs(a.v[i], 0, 0, 1, 1), excess));
@@ -26,21 +31,30 @@ INLINE tuple mul2(tuple a, tuple b) {
  */
 INLINE tuple square2(tuple a) {
   vec excess = vec_eight(0, 1, 0, 1, 0, 0, 0, 0);
-  vec wrap = vec_opaque(vec_eight(1, 19, 1, 19, 1, 1, 1, 1));
-  tuple b, last, r;
-  FOR(j, PAIRS) {
-    b.v[j] = vec_opaque(vec_shl_each(vec_within_pairs(a.v[j], 0, 1, 1, 0), excess));
-    last.v[j] = vec_mul(b.v[j], wrap);
+  window w = window_of_square(a);
+  tuple terms, r;
+  FOR(i, PAIRS) {
+    vec x = vec_opaque(vec_shl_each(vec_within_pairs(a.v[i], 0, 1, 1, 0), excess));
+    vec last = vec_blend_lanes(a.v[PAIRS - 1 - i], w.v[PAIRS - 1 - i], 1 << 1 | 1 << 3);
+    tuple_square_row(&terms, i, x, &w, last);
   }
-  tuple terms = tuple_triangle(a, b, last);
   vec to_columns = vec_eight(0, 4, 2, 6, 8 + 1, 5, 8 + 3, 7);
   FOR(k, PAIRS) r.v[k] = vec_pick2(terms.v[k], terms.v[(k + PAIRS - 1) % PAIRS], to_columns);
   return r;
 }
 
+/* a - b + 3p, of carried elements. Limb 0 of 3p borrows 18 from limb 1, to exceed b's. */
+INLINE tuple sub2(tuple a, tuple b) {
+  FOR(k, PAIRS) {
+    vec bias = vec_add(lanes_of_p(k, 3), k ? vec_zero() : lanes_pair((u64)18 << 26, -(u64)18));
+    a.v[k] = vec_add(a.v[k], vec_sub(bias, b.v[k]));
+  }
+  return a;
+}
+
 /* The columns of a c + b, for c < 2^20. */
 INLINE tuple scale_add2(tuple a, u32 c, tuple b) {
-  vec factor = vec_opaque(vec_eight(c, c, c, c, 1, 1, 1, 1));
+  vec factor = vec_eight(c, c, c, c, 1, 1, 1, 1);
   FOR(k, PAIRS) a.v[k] = vec_mul(vec_blend_pairs(a.v[k], b.v[k], 0, 0, 1, 1), factor);
   return a;
 }
@@ -48,14 +62,14 @@ INLINE tuple scale_add2(tuple a, u32 c, tuple b) {
 /* One product takes all eight lanes, four rows at a time and one to a pair. */
 INLINE window prepare_x1(const number *x1) {
   window w = window_by_quads(tuple_pack(x1, x1)), r;
-  FOR(k, 2 * PAIRS - 1) {
-    vec rows = vec_pairs(w.v[k], w.v[k ? k - 1 : 0], 0, 2, 0, 2);
+  FOR(k, 2 * PAIRS) {
+    vec rows = vec_pairs(w.v[k], w.v[k > 1 ? k - 1 : 1], 0, 2, 0, 2);
     r.v[k] = vec_shl_each(rows, vec_quad(0, 0, 1, 0));
   }
   return r;
 }
 
-/* The columns of x1 times a's second element, as the second element. */
+/* The columns of x1 times a's second element, as both elements. */
 INLINE tuple mul_x1(const window *x1, tuple a) {
   tuple r;
   FOR(n, (PAIRS + 1) / 2) {
@@ -63,7 +77,7 @@ INLINE tuple mul_x1(const window *x1, tuple a) {
     vec next = i + 1 < PAIRS ? a.v[i + 1] : vec_zero();
     vec rows = vec_pick2(a.v[i], next, vec_eight(2, 2, 3, 3, 8 + 2, 8 + 2, 8 + 3, 8 + 3));
     FOR(k, PAIRS) {
-      vec b = x1->v[PAIRS - 1 + k - i];
+      vec b = x1->v[PAIRS + k - i];
       r.v[k] = i ? lanes_mul_add(rows, b, r.v[k]) : vec_mul(rows, b);
     }
   }
@@ -71,16 +85,21 @@ INLINE tuple mul_x1(const window *x1, tuple a) {
   return r;
 }
 
-/* From columns to carried limbs, with a in the lower quad and b in the upper meanwhile. */
-INLINE void carry4(tuple *a, tuple *b) {
+/* Adds and subtracts four elements' columns, and then carries them, with a in the lower quad and b
+ * in the upper. A sum is below 900 + 2070 units and a difference below 900 + 2304. */
+INLINE void carry4(tuple *a, outcome of_a, tuple *b, outcome of_b) {
+  int in_a = of_a != AS_THEY_ARE, in_b = of_b != AS_THEY_ARE;
   tuple both;
   FOR(k, PAIRS) {
     vec own = vec_blend_pairs(a->v[k], b->v[k], 0, 0, 1, 1);
-    both.v[k] = vec_add(own, vec_pairs(a->v[k], b->v[k], 2, 3, 0, 1));
+    vec x = vec_add(own, vec_pairs(a->v[k], b->v[k], 2, 3, 0, 1));
+    vec signs = vec_blend_pairs(x, vec_sub(columns_of_p(k, 2304), x), 0, in_a, 0, in_b);
+    both.v[k] = vec_blend_pairs(signs, vec_add(signs, vec_flip(x)), in_a, in_a, in_b, in_b);
   }
   both = tuple_carry(both);
   FOR(k, PAIRS) {
-    a->v[k] = vec_pairs(both.v[k], both.v[k], 0, 1, 0, 1);
-    b->v[k] = vec_pairs(both.v[k], both.v[k], 2, 3, 2, 3);
+    vec x = both.v[k];
+    a->v[k] = of_a == DIFFERENCE_SUM ? vec_pairs(x, x, 1, 0, 1, 0) : vec_pairs(x, x, 0, 1, 0, 1);
+    b->v[k] = of_b == DIFFERENCE_SUM ? vec_pairs(x, x, 3, 2, 3, 2) : vec_pairs(x, x, 2, 3, 2, 3);
   }
 }

@@ -1,20 +1,29 @@
-/* Carries ten integer limbs where they lie in a tuple, all at once. It suits eight lanes, which
- * carry4 of paired_2x2.h would leave half idle. */
+/* The carry of the eight-lane fields: ten integer limbs, where they lie, in a single round.
+ *
+ * Each column splits in three: its own limb, the next one, and the bits from 51 up. Whatever the
+ * columns, limb 0 is then below 20.01 times its radix and the others below 2.01 times. A product
+ * can take such limbs, since limb 0 never wraps, but not a sum of them. So these fields add and
+ * subtract before they carry.
+ *
+ * A unit of a column is 2^52 in an even limb and 2^51 in an odd one, so 64 bits hold 4096 units.
+ * Carried times carried is below 900 units: 20.01^2 + 123.5 * 2.01^2 in column 0, the largest. */
 #pragma once
 
-/* Carries out of every limb. Unless `wide`, the carry out of limb 9 must fit 32 bits. */
-INLINE tuple tuple_carry_round(tuple a, int wide) {
-  tuple carry;
-  FOR(k, PAIRS) carry.v[k] = vec_shr_each(a.v[k], lanes_pair(26, 25));
-  vec top = carry.v[PAIRS - 1];
-  top = wide ? lanes_wrap_wide(top) : lanes_wrap(top, 1, 1);
+/* Vector k of a multiple of p that has `units` in each column, less one part in 2^21. */
+INLINE vec columns_of_p(int k, u64 units) { return lanes_of_p(k, units << 26); }
+
+INLINE tuple tuple_carry(tuple a) {
+  vec own = lanes_pair(LOW_BITS(26), LOW_BITS(25)), next = lanes_pair(LOW_BITS(25), LOW_BITS(26));
+  tuple middle, high;
   FOR(k, PAIRS) {
-    vec low = vec_and(a.v[k], lanes_pair(LOW_BITS(26), LOW_BITS(25)));
-    a.v[k] = vec_add(low, vec_straddle(k ? carry.v[k - 1] : top, carry.v[k]));
+    middle.v[k] = vec_and(vec_shr_each(a.v[k], lanes_pair(26, 25)), next);
+    high.v[k] = vec_shr(a.v[k], 51);
+  }
+  FOR(k, PAIRS) {
+    vec from_middle = k ? middle.v[k - 1] : lanes_wrap(middle.v[PAIRS - 1], 1, 1);
+    vec from_high = k ? high.v[k - 1] : lanes_wrap(high.v[PAIRS - 1], 1, 1);
+    vec early = vec_opaque(vec_add(vec_and(a.v[k], own), from_high));
+    a.v[k] = vec_add(early, vec_straddle(from_middle, middle.v[k]));
   }
   return a;
 }
-
-/* Any columns give limbs below 2^43.3 in one round, and less than 2^17.3 above their radix in two.
- */
-INLINE tuple tuple_carry(tuple a) { return tuple_carry_round(tuple_carry_round(a, 1), 0); }

@@ -34,15 +34,11 @@ INLINE void lanes_to_integers(u64 limbs[VEC_LANES], lanes x, int k) {
 INLINE lanes lanes_mul_add(lanes x, lanes y, lanes sum) {
   return vec_opaque(vec_add(sum, vec_mul(x, y)));
 }
-INLINE lanes lanes_constant(u64 c) { return vec_opaque(vec_all(c)); }
+INLINE lanes lanes_constant(u64 c) { return vec_all(c); }
 
 /* 2^255 = 19, in the chosen lanes of each pair. */
 INLINE lanes lanes_wrap(lanes x, int even, int odd) {
-  return vec_opaque(vec_mul(x, vec_opaque(lanes_pair(even ? 19 : 1, odd ? 19 : 1))));
-}
-/* The same in all lanes, for values above 32 bits. */
-INLINE lanes lanes_wrap_wide(lanes x) {
-  return vec_add(vec_opaque(vec_add(x, vec_shl(x, 4))), vec_opaque(vec_add(x, x)));
+  return vec_opaque(vec_mul(x, lanes_pair(even ? 19 : 1, odd ? 19 : 1)));
 }
 
 /* Two odd limbs have one bit more between them than the even limb where their product lands. This
@@ -55,22 +51,25 @@ INLINE lanes lanes_excess(lanes x, int even, int odd) {
 INLINE lanes lanes_difference(lanes x, lanes y, int k) {
   return vec_add(x, vec_opaque(vec_sub(lanes_of_p(k, 2), y)));
 }
-/* x + y in one element of each quad and x - y + 2p in the other, for vector k of a carried y.
- * -y is ~y + 1. */
+/* x + y in one element of each quad and x - y + 2p in the other, for vector k of a carried y. */
 INLINE lanes lanes_add_or_sub(lanes x, lanes y, int k, int subtract_upper) {
-  u64 lower = subtract_upper ? 0 : ~(u64)0, upper = ~lower;
-  u64 even = 2 * limb_of_p(2 * k) + 1, odd = 2 * limb_of_p(2 * k + 1) + 1;
-  lanes bias = vec_quad(even & lower, odd & lower, even & upper, odd & upper);
-  if (!subtract_upper)
-    return vec_add(vec_opaque(vec_add(x, bias)), vec_xor(y, vec_quad(lower, lower, upper, upper)));
-  return vec_add(x, vec_opaque(vec_add(vec_xor(y, vec_quad(lower, lower, upper, upper)), bias)));
+  lanes minus = vec_sub(lanes_of_p(k, 2), y);
+  return vec_add(x, subtract_upper ? vec_blend(y, minus, 0, 0, 1, 1)
+                                   : vec_blend(minus, y, 0, 0, 1, 1));
 }
 
-/* Carries out of limb i, where each lane is limb i of another element. */
-INLINE void lanes_carry(lanes *limb, lanes *next, int i) {
-  lanes carry = vec_shr(*limb, limb_width(i));
-  *limb = vec_and(*limb, vec_all(LOW_BITS(limb_width(i))));
-  *next = vec_add(*next, i == LIMBS - 1 ? lanes_wrap_wide(carry) : carry);
+/* Carries out of the even or the odd limbs. Each lane is another element. */
+INLINE void lanes_carry_round(lanes limb[LIMBS], int odd) {
+  FOR(k, LIMBS / 2) {
+    int i = 2 * k + odd, next = (i + 1) % LIMBS;
+    lanes carry = vec_shr(limb[i], limb_width(i));
+    limb[i] = vec_and(limb[i], vec_all(LOW_BITS(limb_width(i))));
+    limb[next] = vec_add(limb[next], carry);
+    /* 19 = 1 + 2 + 16, as this carry may exceed the 32 bits that vec_mul reads. */
+    if (!next)
+      limb[0] =
+          vec_add(limb[0], vec_opaque(vec_add(vec_shl(carry, 1), vec_opaque(vec_shl(carry, 4)))));
+  }
 }
 
 INLINE lanes lanes_and_mask(lanes x, vec mask) { return vec_and(x, mask); }

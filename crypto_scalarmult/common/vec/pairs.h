@@ -26,9 +26,14 @@ INLINE vec vec_flip(vec x) { return vec_shuffle(x, 2, 3, 0, 1); }
 
 /* Pairs a and b of x, then pairs c and d of y. */
 #define vec_pairs(x, y, a, b, c, d) _mm512_shuffle_i64x2(x, y, (a) | (b) << 2 | (c) << 4 | (d) << 6)
-/* For each pair, x's where the flag is 0 and y's where it is 1. */
-#define vec_blend_pairs(x, y, a, b, c, d)                                                          \
-  _mm512_mask_blend_epi64(3 * ((a) | (b) << 2 | (c) << 4 | (d) << 6), x, y)
+/* x's lane where that bit of `which` is 0 and y's where it is 1; and the same by pairs. The choice
+ * must not be secret. */
+INLINE vec vec_blend_lanes(vec x, vec y, int which) {
+  return _mm512_mask_blend_epi64((__mmask8)which, x, y);
+}
+INLINE vec vec_blend_pairs(vec x, vec y, int a, int b, int c, int d) {
+  return vec_blend_lanes(x, y, 3 * (a | b << 2 | c << 4 | d << 6));
+}
 
 INLINE vec vec_eight(u64 a, u64 b, u64 c, u64 d, u64 e, u64 f, u64 g, u64 h) {
   return _mm512_set_epi64(h, g, f, e, d, c, b, a);
