@@ -1,0 +1,5 @@
+#include "common/params/curve25519.h"
+#include "common/field/p25519_mulx.h"
+#include "common/curve/ladder_select.h"
+#include "common/curve/ladder_precomputed.h"
+#include "common/curve/xonly.h"
