@@ -10,8 +10,8 @@
 INLINE void ladder_step(tuple *p2, tuple *p3, const window *x1) {
   tuple ab = *p2, dc = *p3;
   carry4(&ab, SUM_DIFFERENCE, &dc, DIFFERENCE_SUM); /* <A, B>, <D, C> */
-  tuple t = mul2(dc, ab);                           /* <DA, CB> */
   tuple squares = square2(ab);                      /* <AA, BB> */
+  tuple t = mul2(dc, ab);                           /* <DA, CB> */
 
   carry4(&squares, AS_THEY_ARE, &t, SUM_DIFFERENCE);   /* t = <DA + CB, DA - CB> */
   tuple tt = square2(t);                               /* <x3, (DA - CB)^2> */

@@ -68,25 +68,26 @@ INLINE window window_moved_up(window w) {
   return r;
 }
 
-/* Adds the rows of `a` times the window to `sum`, or to zero if that is null. */
-INLINE tuple tuple_rows(const tuple *sum, tuple a, const window *w) {
-  tuple r = sum ? *sum : a;
-  FOR(i, PAIRS)
-    FOR(k, PAIRS) {
-      lanes b = w->v[PAIRS + k - i];
-      r.v[k] = sum || i ? lanes_mul_add(a.v[i], b, r.v[k]) : LANES(mul)(a.v[i], b);
-    }
+/* The sum of the rows of `a` times the window. */
+INLINE tuple tuple_rows(tuple a, const window *w) {
+  tuple r;
+  FOR(k, PAIRS) r.v[k] = LANES(mul)(a.v[0], w->v[PAIRS + k]);
+  FOR_RANGE(i, 1, PAIRS)
+    FOR(k, PAIRS) r.v[k] = lanes_mul_add(a.v[i], w->v[PAIRS + k - i], r.v[k]);
   return r;
 }
 
-/* Algorithm 2 of Goetschmann et al.: the rows of a's even limbs, then those of its odd limbs. */
+/* Algorithm 2 of Goetschmann et al.: the rows of a's even limbs and those of its odd limbs. Each
+ * half has sums of its own, so that twice as many are under way at once. */
 INLINE tuple tuple_mul(tuple a, tuple b) {
   tuple even, odd;
   FOR(i, PAIRS) even.v[i] = LANES(evens)(a.v[i], a.v[i]);
   FOR(i, PAIRS) odd.v[i] = lanes_excess(LANES(odds)(a.v[i], a.v[i]), 1, 0);
   window w = window_of(b), moved = window_moved_up(w);
-  tuple half = tuple_rows(NULL, even, &w);
-  return tuple_rows(&half, odd, &moved);
+  even = tuple_rows(even, &w);
+  odd = tuple_rows(odd, &moved);
+  FOR(k, PAIRS) even.v[k] = LANES(add)(even.v[k], odd.v[k]);
+  return even;
 }
 
 /* The part of a's window that a square reads: only the upper vectors ever wrap. */

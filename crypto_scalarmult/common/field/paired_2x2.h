@@ -29,7 +29,7 @@ INLINE window prepare_x1(const number *x1) {
 /* The columns of x1 times a's second element, as both elements. */
 INLINE tuple mul_x1(const window *x1, tuple a) {
   FOR(i, PAIRS) a.v[i] = LANES(shuffle)(a.v[i], 2, 2, 3, 3);
-  tuple r = tuple_rows(NULL, a, x1);
+  tuple r = tuple_rows(a, x1);
   FOR(k, PAIRS) r.v[k] = LANES(add)(r.v[k], LANES(flip)(r.v[k]));
   return r;
 }
@@ -48,7 +48,11 @@ INLINE void carry4(tuple *a, outcome of_a, tuple *b, outcome of_b) {
     limb[2 * k] = LANES(evens)(a->v[k], b->v[k]);
     limb[2 * k + 1] = LANES(odds)(a->v[k], b->v[k]);
   }
-  FOR(round, 3) lanes_carry_round(limb, round % 2);
+  FOR(round, 3)
+    FOR(k, PAIRS) {
+      int i = 2 * k + round % 2;
+      lanes_carry(&limb[i], &limb[(i + 1) % LIMBS], i);
+    }
   FOR(k, PAIRS) {
     a->v[k] = lanes_outcome(LANES(evens)(limb[2 * k], limb[2 * k + 1]), k, of_a);
     b->v[k] = lanes_outcome(LANES(odds)(limb[2 * k], limb[2 * k + 1]), k, of_b);

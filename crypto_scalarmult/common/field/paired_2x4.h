@@ -24,7 +24,7 @@ INLINE tuple mul2(tuple a, tuple b) {
   vec excess = vec_eight(0, 0, 0, 0, 1, 0, 1, 0);
   FOR(i, PAIRS) a.v[i] = vec_opaque(vec_shl_each(vec_within_pairs(a.v[i], 0, 0, 1, 1), excess));
   window w = window_by_quads(b);
-  return tuple_rows(NULL, a, &w);
+  return tuple_rows(a, &w);
 }
 
 /* As tuple_square, with the even columns' terms in the lower quad and the odd ones' in the upper.

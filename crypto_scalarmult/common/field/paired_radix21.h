@@ -69,27 +69,13 @@ INLINE lanes lanes_add_or_sub(lanes x, lanes y, int k, int subtract_upper) {
   return dvec_fma(y, dvec_quad(lower, lower, -lower, -lower), x);
 }
 
-/* Holds x's place among the other operations that do so. */
-INLINE lanes lanes_in_order(lanes x) {
-  __asm__ volatile("" : "+v"(x));
-  return x;
-}
-
-/* Carries out of the even or the odd limbs. Each lane is another element. Half the additions are
- * products by 1, since most cores have separate units for those, which would stand idle. */
-INLINE void lanes_carry_round(lanes limb[LIMBS], int odd) {
-  lanes one = dvec_opaque(dvec_all(1)), rounder[LIMBS / 2], carry[LIMBS / 2];
-  FOR(k, LIMBS / 2) {
-    rounder[k] = dvec_all(limb_rounder(2 * k + odd + 1));
-    carry[k] = lanes_in_order(dvec_fma(rounder[k], one, limb[2 * k + odd]));
-  }
-  FOR(k, LIMBS / 2) carry[k] = lanes_in_order(dvec_sub(carry[k], rounder[k]));
-  FOR(k, LIMBS / 2) {
-    int next = (2 * k + odd + 1) % LIMBS;
-    limb[next] = lanes_in_order(next ? dvec_add(limb[next], carry[k])
-                                     : dvec_fma(carry[k], dvec_all(LIMB_WRAP), limb[0]));
-  }
-  FOR(k, LIMBS / 2) limb[2 * k + odd] = lanes_in_order(dvec_fnma(carry[k], one, limb[2 * k + odd]));
+/* Carries out of limb i, where each lane is another element. One subtraction is a product by 1,
+ * since most cores have separate units for products, which would stand idle. */
+INLINE void lanes_carry(lanes *limb, lanes *next, int i) {
+  lanes rounder = dvec_all(limb_rounder(i + 1));
+  lanes carry = dvec_sub(dvec_add(*limb, rounder), rounder);
+  *next = i < LIMBS - 1 ? dvec_add(*next, carry) : dvec_fma(carry, dvec_all(LIMB_WRAP), *next);
+  *limb = dvec_fnma(carry, dvec_opaque(dvec_all(1)), *limb);
 }
 
 INLINE lanes lanes_and_mask(lanes x, vec mask) { return dvec_and(x, dvec_from_bits(mask)); }

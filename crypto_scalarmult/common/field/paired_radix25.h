@@ -58,18 +58,14 @@ INLINE lanes lanes_add_or_sub(lanes x, lanes y, int k, int subtract_upper) {
                                    : vec_blend(minus, y, 0, 0, 1, 1));
 }
 
-/* Carries out of the even or the odd limbs. Each lane is another element. */
-INLINE void lanes_carry_round(lanes limb[LIMBS], int odd) {
-  FOR(k, LIMBS / 2) {
-    int i = 2 * k + odd, next = (i + 1) % LIMBS;
-    lanes carry = vec_shr(limb[i], limb_width(i));
-    limb[i] = vec_and(limb[i], vec_all(LOW_BITS(limb_width(i))));
-    limb[next] = vec_add(limb[next], carry);
-    /* 19 = 1 + 2 + 16, as this carry may exceed the 32 bits that vec_mul reads. */
-    if (!next)
-      limb[0] =
-          vec_add(limb[0], vec_opaque(vec_add(vec_shl(carry, 1), vec_opaque(vec_shl(carry, 4)))));
-  }
+/* Carries out of limb i, where each lane is another element. */
+INLINE void lanes_carry(lanes *limb, lanes *next, int i) {
+  lanes carry = vec_shr(*limb, limb_width(i));
+  *limb = vec_and(*limb, vec_all(LOW_BITS(limb_width(i))));
+  *next = vec_add(*next, carry);
+  if (i < LIMBS - 1) return;
+  /* 19 = 1 + 2 + 16, as this carry may exceed the 32 bits that vec_mul reads. */
+  *next = vec_add(*next, vec_opaque(vec_add(vec_shl(carry, 1), vec_opaque(vec_shl(carry, 4)))));
 }
 
 INLINE lanes lanes_and_mask(lanes x, vec mask) { return vec_and(x, mask); }
