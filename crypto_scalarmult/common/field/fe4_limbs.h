@@ -79,7 +79,9 @@ INLINE fe4_packed fe4_from_numbers(const number n[4]) {
   FOR(i, FE4_LIMBS) {
     u64 limb[4];
     FOR(lane, 4) limb[lane] = number_bits(&n[lane], FE4_POSITION(i), fe4_width(i));
-    r.v[i] = vec_quad(limb[0], limb[1], limb[2], limb[3]);
+    /* Through memory: in registers, clang uses a form of vmovq that valgrind 3.19 cannot decode. */
+    __asm__("" : "+m"(limb));
+    r.v[i] = vec_load(limb);
   }
   return fe4_pack(r);
 }
