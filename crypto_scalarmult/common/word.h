@@ -52,3 +52,11 @@ INLINE u64 choose(u64 mask, u64 if_set, u64 if_clear) {
 
 /* Bit i of a little-endian string. */
 INLINE u64 bit_of(const u8 *s, int i) { return s[i >> 3] >> (i & 7) & 1; }
+
+/* Entry points call this last. Dirty upper halves of vector registers slow the caller's SSE code
+ * down, and gcc does not always clear them: never at -O or -Os. */
+INLINE void clear_upper_halves(void) {
+#ifdef __AVX__
+  __builtin_ia32_vzeroupper();
+#endif
+}

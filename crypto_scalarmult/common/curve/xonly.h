@@ -20,6 +20,7 @@ INLINE void clamp(u8 k[P_BYTES], const u8 *n) {
 INLINE int store_quotient(u8 *q, number *x, const number *z) {
   number_divide(x, x, z);
   number_store(q, x);
+  clear_upper_halves();
   return 0;
 }
 
