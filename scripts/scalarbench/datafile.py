@@ -92,7 +92,11 @@ class Race:
     def machine(self) -> tuple[str, str] | None:
         """The cpuid and the counter's name, which only a winner's lines give."""
         cpuid, counter = (self.described.get(k) for k in ("cpuid", "cpucycles_implementation"))
-        return (cpuid[0], counter[0]) if cpuid and counter else None
+        if not (cpuid and counter):
+            return None
+        # Each process picks anew among several ways to read the same counter.
+        name = "pmc" if _CORE_COUNTER.search(counter[0]) else counter[0].replace("tscasm", "tsc")
+        return cpuid[0], name
 
 
 def read(path: Path, ours: set[str], warn: Callable[[str], None]) -> Iterator[Run]:
@@ -130,6 +134,8 @@ def _records(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, lis
     kinds = {"try", *_OPERATIONS, *_DESCRIPTIONS, *_MESSAGES, *_TIMECOP}
     recognized = False
     with path.open("rb") as raw:
+        if not raw.peek(1):
+            raise UserError(f"{path} is empty; each call of do-part starts the file afresh")
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
         text = io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
         try:
@@ -175,16 +181,23 @@ def _is_whole(kind: str, rest: list[str], race: Race) -> bool:
     """Whether a line without its line end shows by itself that nothing of use is missing."""
     if kind in _MESSAGES or kind in _TIMECOP:
         return len(rest) > 2
-    earlier = [r.samples for rounds in race.series.values() for r in rounds]
-    if kind not in _OPERATIONS or not earlier or len(rest) < 3:
+    if kind == "try" and len(rest) == 7:
+        return any(compiler == rest[6] for _, compiler in race.attempts)
+    if kind == "try":
+        centre, words = rest[2:3], rest[7:]
+        earlier = [attempt.samples for attempt in race.attempts.values() if attempt.samples]
+    else:
+        centre, words = rest[1:2], rest[2:]
+        earlier = [each.samples for rounds in race.series.values() for each in rounds]
+    if not (earlier and words):
         return False
     with contextlib.suppress(ValueError):
-        samples = _samples(rest[1], rest[2:])
+        samples = _samples(centre[0], words)
         # The centre is the stabilized second quartile, or in old releases the upper median.
         eighths, n = np.repeat(sorted(samples), 8), len(samples)
-        centre = eighths[3 * n : 5 * n].mean() if len(rest) == 3 else eighths[4 * n]
-        plausible = len(rest) == 3 or len(rest[-1]) >= len(rest[1])
-        return bool(n == len(earlier[0]) and abs(centre - int(rest[1])) <= 1 and plausible)
+        middle = eighths[3 * n : 5 * n].mean() if len(words) == 1 else eighths[4 * n]
+        whole = n == len(earlier[0]) and samples[-1] * 2 > middle
+        return bool(whole and abs(middle - int(centre[0])) <= 1)
     return False
 
 
@@ -291,8 +304,8 @@ def _compiler(word: str) -> str:
 
 
 def _counter(name: str) -> Counter:
-    if _CORE_COUNTER.search(name):
-        return Counter(name, "cycles", f"core cycles from SUPERCOP's {name} counter")
+    if name == "pmc":
+        return Counter(name, "cycles", "core cycles from a hardware counter")
     return Counter(name, "ticks", f"ticks of SUPERCOP's {name} counter, which are not core cycles")
 
 

@@ -61,9 +61,10 @@ def hot_spots(samples: Sequence[Sample], program: Path) -> tuple[Places, Places]
         frames = [
             (f, *at.rpartition(":")[::2]) for f, at in zip(rest[::2], rest[1::2], strict=True)
         ]
+        frames = [(f, os.path.normpath(path), line) for f, path, line in frames]
         function, path, line = next((f for f in frames if not _THIN.search(f[1])), frames[-1])
         if path != "??":
-            path = os.path.normpath(path).rpartition("/unit/")[2]
+            path = path.rpartition("/unit/")[2]
             sources[int(address, 16)] = function, f"{path}:{line.split()[0]}"
     functions, lines = Places(), Places()
     for each in samples:

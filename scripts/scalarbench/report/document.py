@@ -76,7 +76,10 @@ def write(report: Sequence[Section], out: Path, gnuplot: bool) -> list[str]:
     for each in tables:
         texts[f"tables/{each.name}.tex"] = table.latex(each)
         texts[f"tables/{each.name}.csv"] = table.comma_separated(each)
-    inputs = "".join(f"\\input{{{each.name}}}\\clearpage\n" for each in tables)
+    inputs = ""
+    for section in (section for section in report if section.parts):
+        names = [part.name for part in section.parts if isinstance(part, Table)]
+        inputs += "".join(f"\\input{{{name}}}\n" for name in names) + "\\clearpage\n"
     texts["tables/all.tex"] = f"{PREAMBLE}{inputs}\\end{{document}}\n"
     files = {name: text.encode() for name, text in texts.items()}
 

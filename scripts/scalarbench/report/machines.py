@@ -101,11 +101,22 @@ class Machine:
                 timing = Timing(entry, run, median, row["uncertainty"], row["disturbed"])
                 fresh.setdefault((name, operation), []).append(timing)
                 self._medians.setdefault((id(run), name, operation), median)
-        self.timings |= fresh
+        for key, timings in fresh.items():
+            tried = {entry.compiler for entry in named[key[0]]}
+            kept = [t for t in self.timings.get(key, []) if t.entry.compiler not in tried]
+            kept = [timing for timing in kept if _same_code(timing, run)]
+            self.timings[key] = sorted(timings + kept, key=lambda timing: timing.median)
 
     def bar(self, name: str, cause: str) -> None:
         self.barred[name] = cause
         self.timings = {key: value for key, value in self.timings.items() if key[0] != name}
+
+
+def _same_code(timing: Timing, run: Run) -> bool:
+    """Whether a figure under another compiler setting is still one of the code that `run` timed."""
+    known = run.source == "bench" and not run.commit.endswith(("-dirty", "unknown"))
+    ours = timing.entry.kind in ("implementation", "kernel")
+    return known and ours and timing.run.commit == run.commit
 
 
 def by_name(run: Run) -> dict[str, list[Entry]]:

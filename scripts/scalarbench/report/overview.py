@@ -1,5 +1,6 @@
 """The report's tables that mirror no paper: rankings, records, problems, checks and runs."""
 
+import itertools
 import tomllib
 from collections.abc import Iterator, Sequence
 
@@ -24,6 +25,7 @@ TRY = (
     " either. do-part times the two apart only for the winner of a primitive; after"
     " scalarbench install --split, every implementation is one."
 )
+CLASSES = ("this suite", "other software", "this suite, variable-time")
 # A chart leaves out rows this many times slower than its fastest, which would dwarf the rest.
 CHART_RANGE = 8
 
@@ -100,38 +102,31 @@ def charts(machine: Machine, operation: str, suffix: str) -> Iterator[Chart]:
             title += f" (without the slowest {len(timings) - len(shown)})"
         labels = [t.entry.name.removeprefix("curve25519/") for t in shown]
         panels = [Panel(machine.unit, series)]
-        yield Chart(_stem(operation) + part + suffix, title, machine.subtitle, labels, panels)
-
-
-CLASSES = ("this suite", "other software", "this suite, variable-time")
+        if len(shown) > 1:
+            yield Chart(_stem(operation) + part + suffix, title, machine.subtitle, labels, panels)
 
 
 def records(machines: Sequence[Machine]) -> Table:
     """For each standard curve, our best constant-time figure against the best of anyone else's."""
-    heads = ["Job", "Machine", "Unit", "Best of ours", "median", "Best peer", "median", "Ratio"]
-    columns = [Column(head, numeric=head in ("median", "Ratio")) for head in heads]
-    columns[4], columns[6] = Column("Ours", numeric=True), Column("Peer", numeric=True)
-    rows, used = [], []
-    for machine in machines:
-        for primitive, job in JOBS.items():
-            for operation, base in OPERATIONS.items():
-                field = [
-                    t for t in machine.ranking(operation) if primitive_of(t.entry.name) == primitive
-                ]
-                ours = next((t for t in field if _class(t.entry) == CLASSES[0]), None)
-                peer = next((t for t in field if _class(t.entry) == CLASSES[1]), None)
-                if not ours:
-                    continue
-                row = texts(f"{job}, {base}", machine.label, machine.unit, _directory(ours))
-                row += [_timing(ours), Cell(_directory(peer) if peer else "none measured")]
-                apart = ["The two are from different runs."] * bool(
-                    peer and peer.run is not ours.run
-                )
-                row += [_timing(peer), number(peer and ours.median / peer.median, "ratio", apart)]
-                rows.append(row)
-                used.append(machine.legend)
+    heads = ["Job", "Machine", "Unit", "Best of ours", "Ours", "Best peer", "Peer", "Ratio"]
+    columns = [Column(head, numeric=head in ("Ours", "Peer", "Ratio")) for head in heads]
+    rows, legend = [], {}
+    for machine, primitive, operation in itertools.product(machines, JOBS, OPERATIONS):
+        field = [t for t in machine.ranking(operation) if primitive_of(t.entry.name) == primitive]
+        ours, peer = (next((t for t in field if _class(t.entry) == c), None) for c in CLASSES[:2])
+        if not ours:
+            continue
+        row = texts(f"{JOBS[primitive]}, {OPERATIONS[operation]}", machine.label, machine.unit)
+        row += [Cell(_directory(ours)), _timing(ours)]
+        if peer:
+            apart = [] if peer.run is ours.run else ["The two are from different runs."]
+            ratio = number(ours.median / peer.median, "ratio", apart)
+            rows.append([*row, Cell(_directory(peer)), _timing(peer), ratio])
+        else:
+            rows.append(row + texts("none measured", "", ""))
+        legend[machine] = machine.legend
     title = "Our fastest against the fastest peer measured on the same machine"
-    return Table("records", title, columns, rows, list(dict.fromkeys(used)))
+    return Table("records", title, columns, rows, [*legend.values()])
 
 
 def published_records() -> Table:

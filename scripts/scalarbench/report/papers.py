@@ -69,7 +69,11 @@ def mirror(
         legend.append(f"{block.heading} has no column. {' '.join(reasons)}")
     yield Table(spec["name"], title, columns, rows, legend)
     if "claims" in spec:
-        yield _claims(spec, f"Claims: {title}", [block.machine for block in shown if block.machine])
+        yield _claims(
+            spec,
+            f"Claims of {paper['authors']}, {spec['source']}",
+            [block.machine for block in shown if block.machine],
+        )
     yield from _charts(spec, [block for block in blocks if not block.empty], shown)
 
 
@@ -133,7 +137,7 @@ def _cell(row: Spec, column: Spec, machine: Machine) -> Cell:
         value = values.evaluate(wanted, machine)
     except Absent as reason:
         return _absent(reason)
-    return number(value.number, row.get("style", column.get("style", "amount")), value.notes)
+    return number(value.number, (column | row).get("style", "amount"), value.notes)
 
 
 def _absent(reason: object) -> Cell:
@@ -195,9 +199,10 @@ def _claims(spec: Spec, title: str, machines: Sequence[Machine]) -> Table:
         del columns[2]
         rows = [row[:2] + row[3:] for row in rows]
     several = any(len(claim["ratios"]) > 1 for claim in spec["claims"])
-    legend = ["Of a claim that compares several pairs, the worst is shown."] * several
-    if len(spec.get("published", [])) > 1 and columns[2].name == "Published":
-        legend.append(f"Published ratios are for the {spec['published'][0]['cpu']}.")
+    legend = [machine.subtitle + "." for machine in machines]
+    legend += ["Of a claim that compares several pairs, the worst is shown."] * several
+    if columns[2].name == "Published":
+        legend.insert(0, f"Published ratios are for {spec['published'][0]['cpu']}.")
     return Table(f"{spec['name']}-claims", title, columns, rows, legend)
 
 
@@ -233,7 +238,7 @@ def _published_ratio(spec: Spec, claim: Spec) -> float | None:
 
 
 def _charts(spec: Spec, blocks: Sequence[Block], measured: Sequence[Block]) -> Iterator[Chart]:
-    labels = [", ".join(row["label"]) for row in spec["rows"]]
+    labels = [spec.get("figure_label", "{0}").format(*row["label"]) for row in spec["rows"]]
     if spec.get("figure") == "ratios":
         yield from _ratios(spec, labels, blocks)
     elif "figure" in spec:
@@ -265,11 +270,13 @@ def _ratios(spec: Spec, labels: list[str], blocks: Sequence[Block]) -> Iterator[
     chosen = [b for b in blocks if b.machine or b is blocks[0]]
     # A ratio to another baseline than the table's carries a note, and does not belong here.
     columns = [[Cell() if row[index].notes else row[index] for row in b.cells] for b in chosen]
+    rows = [i for i in range(len(labels)) if any(cells[i].value for cells in columns[1:])]
     series = [
-        Series(f"Measured, {block.heading}" if block.machine else block.heading, cells)
+        Series("Measured, " * bool(block.machine) + block.heading, [cells[i] for i in rows])
         for block, cells in zip(chosen, columns, strict=True)
         if any(cell.value for cell in cells)
     ]
-    if len(series) > 1:
-        subtitle = "Time relative to the row that shows 1.000; shorter is faster"
+    labels = [labels[i] for i in rows]
+    if len(rows) > 1:
+        subtitle = "Time relative to a baseline row, which shows 1.000; shorter is faster"
         yield Chart(spec["name"], spec["title"], subtitle, labels, [Panel("ratio", series)])
