@@ -207,8 +207,8 @@ INLINE fe4_columns fe4_scale(fe4_columns w, u64 even, u64 odd) {
   return r;
 }
 
-/* fe4_hadamard of fe4_scale's columns, with one round of carries. Limb 0 is left at most
- * 1 + P_OFFSET 2^(22.2 - width) times its radix and the others 1.25 times, which a square takes. */
+/* fe4_hadamard of fe4_scale's columns, with one round of carries. That leaves size 2.4 in the
+ * ten-limb fields, and 1.15 in 2^251 - 9, whose square then has columns below 2^63.1. */
 INLINE fe4 fe4_hadamard_scaled(fe4_columns w) {
   fe4 r;
   FOR(i, FE4_LIMBS) {
