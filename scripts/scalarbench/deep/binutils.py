@@ -76,14 +76,9 @@ def section_sizes(*files: Path) -> list[tuple[str, int]]:
     return [(name, int(size, 16)) for name, size in rows]
 
 
-def source_lines(program: Path, address: int) -> str:
-    """Where an instruction comes from, innermost first: "select at table.h:12, from ..."."""
-    lines = output("addr2line", "-fis", "-e", program, hex(address)).splitlines()
+def source_lines(program: Path, *addresses: int) -> str:
+    """Where instructions come from, innermost first: "select (table.h:12), from ..."."""
+    lines = output("addr2line", "-fis", "-e", program, *map(hex, addresses)).splitlines()
     frames = zip(lines[::2], (line.partition(" ")[0] for line in lines[1::2]), strict=True)
-    return describe_frames(list(frames))
-
-
-def describe_frames(frames: list[tuple[str, str]]) -> str:
-    """Pairs of function and place, less those inside the compilers' intrinsics."""
     own = [f"{name} ({place})" for name, place in frames if "intrin.h" not in place]
     return ", from ".join(own[:3])

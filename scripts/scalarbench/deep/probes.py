@@ -104,7 +104,8 @@ def _masks(at: Instruction) -> Iterator[tuple[str, str, int]]:
         narrow = re.fullmatch(r"vp.*[bw]|vmovdqu(8|16)", at.mnemonic)
         yield ("kmovq", mask[1], 8) if narrow else ("movl $0, probe_scratch; kmovw", mask[1], 4)
     elif re.match(r"vp?(maskmov|gather)", at.mnemonic):
-        yield "vmovups", registers[0], _VECTOR_BYTES[registers[0][1]]
+        name = registers[1] if at.operands.endswith(")") else registers[0]
+        yield "vmovups", name, _VECTOR_BYTES[name[1]]
 
 
 def _moved(instruction: Instruction) -> str:

@@ -22,11 +22,11 @@ static void check(uintptr_t start, size_t size) {
   void __asan_store##size##_noabort(uintptr_t a) { check(a, size); }
 ACCESS(1)
 ACCESS(2)
-ACCESS(4) ACCESS(8) ACCESS(16)
+ACCESS(4)
+ACCESS(8)
+ACCESS(16)
 
-    void __asan_loadN_noabort(uintptr_t a, size_t size) {
-  check(a, size);
-}
+void __asan_loadN_noabort(uintptr_t a, size_t size) { check(a, size); }
 void __asan_storeN_noabort(uintptr_t a, size_t size) { check(a, size); }
 void __asan_handle_no_return(void) {}
 

@@ -70,14 +70,14 @@ def _check(built: Build) -> None:
             text = log.read_text(errors="replace")
             if unknown := re.search(r"unhandled instruction.*", text):
                 raise Skipped(f"valgrind cannot run {built.label}'s code: {unknown[0]}") from None
-            cause = str(failure).startswith(("memcheck", "crashes")) and _first_error(text)
+            cause = str(failure).startswith(("memcheck", "crashes")) and _first_error(text, path)
             raise Failure(cause or str(failure)) from failure
 
 
-def _first_error(log: str) -> str:
+def _first_error(log: str, program: Path) -> str:
     last_call = re.sub(r"(?m)^==\d+== ?", "", log).rpartition("the call begins")[2]
     error = last_call.strip().partition("\n\n")[0]
     first = error.partition("\n")[0]
     cause = next((text for start, text in _MEANINGS.items() if first.startswith(start)), first)
-    frames = re.findall(r"(?:at|by) 0x\w+: (\S+) \((?:in .*/)?(.*)\)", error)
-    return f"{cause} in {binutils.describe_frames(frames)}" if frames else cause
+    addresses = dict.fromkeys(int(a, 16) for a in re.findall(r"(?:at|by) (0x\w+):", error))
+    return f"{cause} in {binutils.source_lines(program, *addresses)}" if addresses else cause
