@@ -3,7 +3,7 @@
  * extended coordinates of Hisil, Wong, Carter and Dawson. On the subgroup of order r the doubling
  * never fails, and the addition fails only for equal points, where it gives all zeros.
  *
- * Points and entries are carried. Every incomplete result (a sum) goes into a product. */
+ * Points and entries are carried. Every incomplete result (a sum, or F) goes into a product. */
 #pragma once
 #include "edwards_point.h"
 
@@ -23,7 +23,7 @@ INLINE void edwards_double(point *p, int with_t) {
   fe_mul(&e, &e, &p->y);
   fe_add(&h, &yy, &xx);
   fe_sub_sub_twice(&g, &f, &yy, &xx, &zz);
-  fe_negate(&f, &f);
+  fe_neg(&f, &f);
 #endif
   fe_mul(&p->y, &g, &h);
   fe_mul(&p->x, &e, &f);

@@ -81,7 +81,9 @@ INLINE void fe_mul_mu(fe *r, const fe *a) {
 
 INLINE void fe_add(fe *r, const fe *a, const fe *b) { LINEAR(FP_ADD(U, PART(b)), IN(b)); }
 INLINE void fe_sub(fe *r, const fe *a, const fe *b) { LINEAR(FP_SUB(U, PART(b)), IN(b)); }
-INLINE void fe_mul2(fe *r, const fe *a) { LINEAR(FP_ADD(U, U)); }
+
+/* Doubling rotates the 127 bits. */
+INLINE void fe_mul2(fe *r, const fe *a) { LINEAR(ADD2(U, U) TAKE_TOP_BIT(T1) ADC(T0, "$0")); }
 
 /* The merged operations. r = a - 2b. */
 INLINE void fe_sub_twice(fe *r, const fe *a, const fe *b) {

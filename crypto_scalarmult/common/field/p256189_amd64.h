@@ -20,6 +20,11 @@ INLINE void fe_mul3(fe *r, const fe *a) {
   ASM_SHORT(LOAD(a) ADD_MOD(a) ADD_MOD(a) STORE(r), IN(r), IN(a), IN_WRAP);
 }
 
+/* r = p - a, for a carried a. The result is incomplete, since a may be 0. */
+INLINE void fe_neg(fe *r, const fe *a) {
+  ASM_SHORT(MOV4(LOW4, "$-189", "$-1", "$-1", "$-1") SUB4(LOW4, ALL(a)) STORE(r), IN(r), IN(a));
+}
+
 /* Adds p if LOW4 is odd, and shifts all 257 bits. The result is carried if LOW4 was. */
 /* clang-format off */
 #define HALVE \
@@ -47,26 +52,30 @@ INLINE void fe_sub_sub_twice(fe *d, fe *r, const fe *a, const fe *b, const fe *c
 #define COMBA3(x, y, t0, t1, t2) COMBA2(x, y, t0, t1) ADC(t2, "$0")
 #define AB(i, j, ...) COMBA3(AT(a, i), AT(b, j), __VA_ARGS__)
 
-/* Carries T0 to T7 into LOW4. 189 T4 and 189 T6 lie side by side, as do 189 T5 and 189 T7, so each
- * pair is added in one chain. The fifth limb, at most 189, gathers in T4 on top of a 1. */
 /* clang-format off */
-#define REDUCE \
-  COMBA_SET(WRAP, T4, T4, RCX) MUL(WRAP, T6) ADD4(T0, T1, T2, T3, T4, RCX, RAX, RDX) \
-  MOV(T4, "$1") ADC(T4, "$0") \
-  COMBA_SET(WRAP, T5, T5, RCX) MUL(WRAP, T7) ADD4(T1, T2, T3, T4, T5, RCX, RAX, RDX) \
-  OP("imul", T4, WRAP) COMPLETE(T4)
 
+/* The high half T4 to T7 counts 189 times, and is folded into LOW4 and a fifth limb, which gathers
+ * in T4 on top of a 1. 189 T4 and 189 T6 lie side by side, as do 189 T5 and 189 T7, so each pair
+ * takes one chain. */
+#define FIFTH_LIMB MOV(T4, "$1") ADC(T4, "$0")
+#define FOLD_ODD COMBA_SET(WRAP, T5, T5, RCX) MUL(WRAP, T7) ADD4(T1, T2, T3, T4, T5, RCX, RAX, RDX)
+#define FINISH OP("imul", T4, WRAP) COMPLETE(T4) STORE(r)
+
+/* Columns 3 to 6 come first, so that their fold overlaps columns 0 to 2 instead of following them. */
 INLINE void fe_mul(fe *r, const fe *a, const fe *b) {
   ASM_LONGEST(
-      ZERO(T2) ZERO(T3) ZERO(T4) ZERO(T5) ZERO(T6) ZERO(T7)
-      COMBA_SET(AT(a, 0), AT(b, 0), T0, T1)
-      COMBA2(AT(a, 0), AT(b, 1), T1, T2) AB(1, 0, T1, T2, T3)
-      AB(0, 2, T2, T3, T4) AB(1, 1, T2, T3, T4) AB(2, 0, T2, T3, T4)
-      AB(0, 3, T3, T4, T5) AB(1, 2, T3, T4, T5) AB(2, 1, T3, T4, T5) AB(3, 0, T3, T4, T5)
+      ZERO(T5) ZERO(T6) ZERO(T7)
+      COMBA_SET(AT(a, 0), AT(b, 3), T3, T4)
+      AB(1, 2, T3, T4, T5) AB(2, 1, T3, T4, T5) AB(3, 0, T3, T4, T5)
       AB(1, 3, T4, T5, T6) AB(2, 2, T4, T5, T6) AB(3, 1, T4, T5, T6)
       AB(2, 3, T5, T6, T7) AB(3, 2, T5, T6, T7)
       COMBA2(AT(a, 3), AT(b, 3), T6, T7)
-      REDUCE STORE(r),
+      COMBA_SET(WRAP, T4, T0, T1) MUL(WRAP, T6) MOV(T2, RAX) ADD(T3, RDX) FIFTH_LIMB FOLD_ODD
+      ZERO(T7) ZERO(RCX)
+      COMBA_SET(AT(a, 0), AT(b, 0), T5, T6)
+      COMBA2(AT(a, 0), AT(b, 1), T6, T7) AB(1, 0, T6, T7, RCX)
+      COMBA2(AT(a, 0), AT(b, 2), T7, RCX) AB(1, 1, T7, RCX, T4) AB(2, 0, T7, RCX, T4)
+      ADD4(LOW4, T5, T6, T7, RCX) ADC(T4, "$0") FINISH,
       IN(r), IN(a), IN(b), IN_WRAP);
 }
 
@@ -86,7 +95,8 @@ INLINE void fe_square(fe *r, const fe *a) {
       ADD4(T1, T2, T3, T4, T1, T2, T3, T4) ADC(T5, T5) ADC(T6, T6) ADC(T7, T7)
       COMBA_SET(AT(a, 0), RAX, T0, RCX) DIAGONAL(1, T1, T2) DIAGONAL(2, T3, T4)
       MUL(AT(a, 3), RAX) ADD(T5, RCX) ADC(T6, RAX) ADC(T7, RDX)
-      REDUCE STORE(r),
+      COMBA_SET(WRAP, T4, T4, RCX) MUL(WRAP, T6) ADD4(LOW4, T4, RCX, RAX, RDX) FIFTH_LIMB FOLD_ODD
+      FINISH,
       IN(r), IN(a), IN_WRAP);
 }
 /* clang-format on */

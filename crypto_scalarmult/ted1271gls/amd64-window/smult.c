@@ -1,4 +1,4 @@
-#define WINDOW_WIDTH 5
+#define WINDOW_WIDTH 4
 #include "common/params/ted1271gls_split.h"
 #include "common/field/p1271_amd64.h"
 #include "common/curve/longa_edwards.h"
