@@ -1,0 +1,20 @@
+/* The interface of fe4.h on fv_ifma_p25519.h. Nothing is carried until a product takes it. */
+#pragma once
+#include "fv_ifma_p25519.h"
+
+typedef fv fe4, fe4_packed;
+#define fe4_from_numbers fv_from_numbers
+#define fe4_to_number fv_to_number
+#define fe4_add fv_add
+
+INLINE fv fe4_pack(fv x) { return x; }
+INLINE fv fe4_unpack(fv x) { return x; }
+INLINE fv fe4_fit(fv x, int size) { return (void)size, x; }
+
+INLINE fv fe4_negate(fv x, int size) {
+  FOR(i, 5) x.v[i] = vec_sub(vec_all((size + 1) * fv_bias(i)), x.v[i]);
+  return x;
+}
+
+INLINE fv fe4_mul(fv x, fv y) { return fv_mul(fv_carry(x), fv_carry(y)); }
+INLINE fv fe4_square(fv x) { return fv_square(fv_carry(x)); }

@@ -1,0 +1,5 @@
+#include "common/params/curve25519.h"
+#include "common/field/fe4_ifma.h"
+#include "common/curve/hisil4.h"
+#include "common/curve/comb25519.h"
+#include "common/curve/xonly.h"

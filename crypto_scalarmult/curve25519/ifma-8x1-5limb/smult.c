@@ -1,0 +1,7 @@
+#define VEC_LANES 8
+#include "common/params/curve25519.h"
+#include "common/field/fv_ifma_p25519.h"
+#include "common/curve/two_products_montgomery.h"
+#include "common/curve/ladder_scheduled.h"
+#include "common/curve/comb25519.h"
+#include "common/curve/xonly.h"

@@ -1,0 +1,5 @@
+#include "common/params/p261.h"
+#include "common/field/fv_split.h"
+#include "common/curve/split_montgomery.h"
+#include "common/curve/ladder_scheduled.h"
+#include "common/curve/xonly.h"

@@ -1,0 +1,2 @@
+#define CRYPTO_BYTES 33
+#define CRYPTO_SCALARBYTES 33

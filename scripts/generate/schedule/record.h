@@ -1,0 +1,68 @@
+/* A second definition of the headers in common/vec/. Each operation prints itself, as
+ * "ID OPERATION IMMEDIATE OPERAND...", and its value is that ID. See trace.py. */
+#pragma once
+#include "common/word.h"
+#include <stdio.h>
+
+#ifndef VEC_LANES
+#define VEC_LANES 4
+#endif
+
+typedef struct {
+  int id;
+} vec, dvec;
+
+static vec record(const char *operation, int immediate, int count, const vec *operands) {
+  static int next;
+  printf("%d %s %d", next, operation, immediate);
+  for (int i = 0; i < count; i++) printf(" %d", operands[i].id);
+  printf("\n");
+  return (vec){next++};
+}
+#define RECORD(operation, immediate, ...)                                                          \
+  record(operation, immediate, sizeof (vec[]){__VA_ARGS__} / sizeof(vec), (vec[]){__VA_ARGS__})
+
+/* A constant's lanes are printed as part of its name; `period` of them repeat. */
+static vec record_constant(const void *lanes, int period) {
+  char name[256] = "constant";
+  for (int i = 0; i < VEC_LANES; i++) {
+    unsigned long long lane;
+    memcpy(&lane, (const char *)lanes + 8 * (i % period), 8);
+    sprintf(name + strlen(name), ":%llx", lane);
+  }
+  return record(name, 0, 0, NULL);
+}
+#define vec_zero() vec_all(0)
+#define vec_all(x) record_constant((u64[]){x}, 1)
+#define vec_quad(...) record_constant((u64[]){__VA_ARGS__}, 4)
+#define vec_eight(...) record_constant((u64[]){__VA_ARGS__}, 8)
+#define dvec_zero() vec_zero()
+#define dvec_all(x) record_constant((double[]){x}, 1)
+#define dvec_quad(...) record_constant((double[]){__VA_ARGS__}, 4)
+
+#define vec_opaque(x) (x)
+#define vec_add(x, y) RECORD("vpaddq", 0, x, y)
+#define vec_sub(x, y) RECORD("vpsubq", 0, x, y)
+#define vec_mul(x, y) RECORD("vpmuludq", 0, x, y)
+#define vec_shl(x, n) RECORD("vpsllq", n, x)
+#define vec_shr(x, n) RECORD("vpsrlq", n, x)
+#define vec_and(x, y) RECORD("vpandq", 0, x, y)
+#define vec_xor(x, y) RECORD(VEC_LANES == 8 ? "vpxorq" : "vxorpd", 0, x, y)
+#define vec_swap_pairs(x) RECORD("vpshufd", 0x4e, x)
+#define vec_pick(x, from) RECORD("vpermq", 0, from, x)
+#define vec_negate_odds(x) RECORD("negate-odds", 0, x)
+#define vec_add_low52(sum, x, y) RECORD("vpmadd52luq", 0, sum, x, y)
+#define vec_add_high52(sum, x, y) RECORD("vpmadd52huq", 0, sum, x, y)
+
+#define dvec_add(x, y) RECORD("vaddpd", 0, x, y)
+#define dvec_sub(x, y) RECORD("vsubpd", 0, x, y)
+#define dvec_mul(x, y) RECORD("vmulpd", 0, x, y)
+#define dvec_fma(x, y, z) RECORD("vfmadd", 0, z, x, y)
+#define dvec_swap_pairs(x) RECORD("vpermilpd", 5, x)
+#define dvec_flip(x) RECORD("flip", 0, x)
+#define dvec_blend(x, y, a, b, c, d) RECORD("vblendpd", (a) | (b) << 1 | (c) << 2 | (d) << 3, x, y)
+#define dvec_choose(mask, set, clear) RECORD("vblendvpd", 0, clear, set, mask)
+
+/* The fields use these outside the step. A step that uses one does not link. */
+vec vec_load(), vec_or(), vec_choose(), vec_exchange(), dvec_or(), dvec_from_bits();
+void vec_store(), dvec_store();

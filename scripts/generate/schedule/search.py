@@ -1,0 +1,88 @@
+"""Drives search.c.
+
+Its input is integers: the search's and the core's parameters, each node, the results, and a first
+order. Its output is the cost, the results' registers, and a line for each instruction.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from generate.schedule.machine import CORES, INSTRUCTIONS
+from generate.schedule.trace import Step
+from scalarbench import build, toolchain
+from scalarbench.program import Program
+
+MEMORY = -1
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Kind "o" computes a node, "l" loads it, "s" stores it, and "m" copies it from a register."""
+
+    kind: str
+    value: int
+    register: int
+    # The operand that is overwritten, or -1; and each operand's register, or MEMORY.
+    tied: int
+    sources: tuple[int, ...]
+
+
+@dataclass
+class Schedule:
+    cost: float
+    results: list[int]
+    code: list[Placed]
+
+    @property
+    def order(self) -> list[int]:
+        return [placed.value for placed in self.code if placed.kind == "o"]
+
+
+def first_order(step: Step) -> list[int]:
+    """The source's order, except that an operation that frees a register comes as soon as it can."""
+    waiting, order = list(step.source_order), []
+    done = {number for number, node in enumerate(step.nodes) if node.is_leaf}
+    uses = Counter([*step.results, *(o for node in step.nodes for o in node.operands)])
+
+    def frees(number: int) -> bool:
+        operands = step.nodes[number].operands
+        return done.issuperset(operands) and sum(uses[o] == 1 for o in operands) > 1
+
+    while waiting:
+        order.append(chosen := next(filter(frees, waiting), waiting[0]))
+        waiting.remove(chosen)
+        done.add(chosen)
+        uses.subtract(step.nodes[chosen].operands)
+    return order
+
+
+def search(step: Step, order: list[int], moves: int = 0, heat: int = 64, seed: int = 0) -> Schedule:
+    """Anneal for that many moves. With none, just allocate registers for `order`."""
+    core = CORES[step.lanes]
+    words = [moves, heat, seed, core.registers, core.window]
+    words += [len(step.nodes), len(step.results), len(order)]
+    for number, node in enumerate(step.nodes):
+        latency, pipes = _unit(step, number)
+        form = INSTRUCTIONS["swap" if node.is_leaf else node.name]
+        masks = (sum(1 << k for k in operands) for operands in (form.memory, form.tied))
+        words += [int(node.is_leaf and node.name != "state"), latency, *masks]
+        words += [len(pipes), *map(int, pipes), len(node.operands), *node.operands]
+    request = " ".join(map(str, [*words, *step.results, *order])).encode()
+
+    setting = toolchain.Setting("gcc", ("-O3",))
+    source = {"search.c": Path(__file__).with_name("search.c").read_bytes()}
+    program = Program(build.link([build.compile_files(source, setting)], setting), slowdown=1000)
+    cost, results, *lines = program.run(stdin=request).decode().splitlines()
+    code = []
+    for kind, *numbers in map(str.split, lines):
+        value, register, tied, *sources = map(int, numbers)
+        code.append(Placed(kind, value, register, tied, tuple(sources)))
+    return Schedule(int(cost) / 1024, [int(word) for word in results.split()], code)
+
+
+def _unit(step: Step, number: int) -> tuple[int, str]:
+    node = step.nodes[number]
+    if node.is_leaf or node.name == "swap":
+        return 1, ""
+    return CORES[step.lanes].units[INSTRUCTIONS[node.name].unit]

@@ -1,0 +1,72 @@
+"""Checks that a ladder.S computes exactly the operations of its C step.
+
+It reads the assembly's text and shares nothing with the allocator or the emitter. So what is proved
+about the C step, such as its limb bounds, holds for the assembly too.
+"""
+
+import re
+
+from generate.schedule.trace import Node, Step
+
+# The operands that may be exchanged, by position.
+COMMUTING = dict.fromkeys(
+    ["vpaddq", "vpandq", "vpxorq", "vxorpd", "vpmuludq", "vaddpd", "vmulpd"], 0
+)
+COMMUTING |= dict.fromkeys(["vfmadd", "vpmadd52luq", "vpmadd52huq"], 1)
+# Intel's digits name the two factors and then the addend.
+FMA = {f"vfmadd{digits}pd": [int(d) - 1 for d in digits] for digits in ("132", "213", "231")}
+
+
+class Terms:
+    """Gives equal computations equal numbers."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Node, int] = {}
+
+    def __call__(self, name: str, immediate: int = 0, *operands: int) -> int:
+        first = COMMUTING.get(name, len(operands))
+        node = Node(name, immediate, (*operands[:first], *sorted(operands[first:])))
+        return self.numbers.setdefault(node, len(self.numbers))
+
+
+def verify(step: Step, assembly: str) -> bool:
+    term, size = Terms(), 8 * step.lanes
+    wanted: list[int] = []
+    for node in step.nodes:
+        wanted.append(term(node.name, node.immediate, *(wanted[o] for o in node.operands)))
+
+    prefix, zero = "%zmm" if size == 64 else "%ymm", term("constant" + ":0" * step.lanes)
+    places = {"(%rsp)": term("swap"), "%zmm31": zero}
+    for i in range(len(step.results)):
+        places |= {f"{prefix}{i}": term("state", i), f"{size * i}(%rsi)": term("fixed", i)}
+    for i, lanes in enumerate(re.findall(r"\.quad (.*)", assembly)):
+        places[f"{size * i}(%r10)"] = term("constant:" + lanes.replace("0x", "").replace(", ", ":"))
+
+    body = assembly.split("/* the step */")[1].split("/* end of the step */")[0]
+    for line in body.strip().splitlines():
+        name, target, *words = (
+            line.replace(",", "").split()[:1] + line.replace(",", "").split()[:0:-1]
+        )
+        immediate = int(words.pop()[1:]) if words[-1].startswith("$") else 0
+        target, masked = target.removesuffix("{%k1}"), target.endswith("{%k1}")
+        if name in FMA or name.startswith("vpmadd52"):
+            words.insert(0, target)
+        sources = [places.get(word, -1) for word in words]
+        if name in ("vmovapd", "vmovdqa64", "vpbroadcastq"):
+            value = sources[0]
+        elif name in ("vpxorq", "vxorpd") and words[0] == words[1]:
+            value = zero
+        elif name in FMA:
+            x, y, addend = (sources[k] for k in FMA[name])
+            value = term("vfmadd", 0, addend, x, y)
+        elif (name, immediate) == ("vperm2f128", 1):
+            value = term("flip", 0, sources[0])
+        elif masked:
+            negation = name == "vpsubq" and sources == [zero, places[target]]
+            value = term("negate-odds", 0, sources[1]) if negation else -1
+        else:
+            value = term(name, immediate, *sources)
+        if target.endswith(("(%rsi)", "(%r10)")) or target in ("(%rsp)", "%zmm31"):
+            return False
+        places[target] = value
+    return all(places[f"{prefix}{i}"] == wanted[r] for i, r in enumerate(step.results))
