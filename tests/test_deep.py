@@ -190,6 +190,17 @@ FAULTS = {
             "before": "_mm512_storeu_si512(lanes + 8, _mm512_maskz_loadu_epi64(n[0], lanes));",
         },
     ),
+    "a mask that one secret in 2^64 changes": (
+        "trace",
+        "comes from comparing data",
+        {
+            "features": AVX512,
+            "top": VECTORS,
+            "before": "__m512i x = _mm512_broadcast_i64x4(_mm256_loadu_si256((void *)n));"
+            "__mmask8 k = _mm512_cmpeq_epi64_mask(x, _mm512_set1_epi64(12345));"
+            "_mm512_mask_storeu_epi64(lanes, k, x);",
+        },
+    ),
     "a secret mask in AVX2": (
         "trace",
         "the mask of a memory operand",
@@ -233,8 +244,7 @@ def test_a_planted_fault_is_caught(name, tmp_path, one_level):
     need("gcc", *TOOLS.get(check, ()))
     if check != "features" and cpu.lacks((), tuple(arguments.get("features", ()))):
         need("bochs-bin")
-    ours = check in ("symbols", "warnings")
-    found = verdict(check, plant(tmp_path, **arguments), ours=ours)
+    found = verdict(check, plant(tmp_path, **arguments), ours=True)
     assert found.startswith("fail: ") and "does not compile" not in found
     assert message in found
 

@@ -103,7 +103,7 @@ def show(entries: Sequence[Entry]) -> None:
         console.table("Bytes", ["", ">stack", ">code and tables", "compiler"], sizes)
     console.say()
     if emulated := [entry.name for entry in entries if entry.detail == pipeline.EMULATED]:
-        console.say(f"Run in Bochs: {', '.join(emulated)}")
+        console.say(f"Checks that run the code ran it in Bochs: {', '.join(emulated)}")
     _reasons(entries, "n/a", "n/a", None)
     _reasons(entries, "skipped", "skipped", "yellow")
     _reasons(entries, "fail", "FAILED", "red")
@@ -118,7 +118,8 @@ def _entry(candidate: Candidate, checks: dict[str, str]) -> Entry:
     fatal = ("fail", "skipped") if pipeline.in_ci() else ("fail",)
     failed = [name for name, text in checks.items() if text.startswith(fatal)]
     status: Status = "failed" if failed else "ok"
-    emulated = pipeline.EMULATED if candidate.emulated else ""
+    ran = not any(text.startswith("skipped: ") and "Bochs" in text for text in checks.values())
+    emulated = pipeline.EMULATED if candidate.emulated and ran else ""
     target = candidate.implementation
     return Entry(
         target.name,

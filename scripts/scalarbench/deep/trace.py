@@ -3,8 +3,11 @@
 This covers what valgrind cannot run: AVX-512, and the -march=native builds that `bench` times.
 """
 
+import re
+
 from scalarbench import build
 from scalarbench.deep import binutils, probes, taint
+from scalarbench.deep.binutils import Instruction
 from scalarbench.deep.candidate import (
     HERE,
     Build,
@@ -48,6 +51,9 @@ def _check(built: Build) -> None:
     empty = link(probes.copy([], {f"probed_{name}": 0 for name in ENTRIES})).path
     addresses = binutils.symbols(empty)
     code = binutils.disassemble("-j", ".traced", empty)
+    if built.implementation.kind != "foreign" and (masked := _masked_by_comparison(code)):
+        where = binutils.source_lines(empty, masked.address)
+        raise Failure(f"{probes.MASK} comes from comparing data: `{masked.text}` in {where}")
     copy = probes.copy(code, {f"probed_{name}": addresses[name] for name in ENTRIES})
     try:
         built.must_answer_as_usual(link(copy), built.sample(40, 10))
@@ -61,6 +67,23 @@ def _check(built: Build) -> None:
         text = next(instruction.text for instruction in code if instruction.address == address)
         where = binutils.source_lines(empty, address)
         raise Failure(f"{kind} depends on a secret: `{text}` in {where}") from failure
+
+
+def _masked_by_comparison(code: list[Instruction]) -> Instruction | None:
+    """The first access to memory under a mask that a vector comparison wrote, in program order.
+
+    A comparison may hold for so few secrets that none of the traced inputs shows it.
+    """
+    compared: dict[str, bool] = {}
+    for instruction in code:
+        mask = re.search(r"\{(%k\d)\}", instruction.operands)
+        if mask and "(" in instruction.operands and compared.get(mask[1]):
+            return instruction
+        if written := re.search(r"(%k\d)(\{%k\d\})?$", instruction.operands):
+            sources = re.findall(r"%k\d", instruction.operands[: written.start()])
+            from_vectors = instruction.mnemonic.startswith("v")
+            compared[written[1]] = from_vectors or any(map(compared.get, sources))
+    return None
 
 
 def _gather(built: Build) -> str:
