@@ -21,6 +21,8 @@ UNKNOWN_CPU = "unknown CPU"
 MAX_LINE = 1 << 16
 
 _HEAD = re.compile(r"\s*\d{8}\S*\s+\S+\s+\S+\s+\d{8}\s+crypto_\w+\s")
+_DAY = re.compile(r"[0-9]{8}")
+_PARTS = ("crypto_scalarmult", "crypto_dh")
 _DEVIATIONS = re.compile(r"(?:[+-]\d{1,18})+")
 # The counters of SUPERCOP's cpucycles/ that count core cycles. All others run at a fixed rate.
 _CORE_COUNTER = re.compile(r"pmc|perf|rdcycle|cortex|1176")
@@ -140,12 +142,11 @@ def _records(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, lis
         text = io.TextIOWrapper(stream, "utf-8-sig", errors="replace")
         try:
             for number, line in enumerate(iter(functools.partial(text.readline, MAX_LINE), ""), 1):
-                if recognized and "crypto_scalarmult" not in line and "crypto_dh" not in line:
-                    continue
-                if _HEAD.match(line):
-                    recognized, words = True, line.split()
-                    wanted = words[4] in ("crypto_scalarmult", "crypto_dh")
-                    if wanted and len(words) > 6 and words[6] in kinds:
+                recognized = recognized or bool(_HEAD.match(line))
+                if "crypto_scalarmult" in line or "crypto_dh" in line:
+                    words = line.split()
+                    wanted = len(words) > 6 and words[6] in kinds and words[4] in _PARTS
+                    if wanted and words[0][:8].isdigit() and _DAY.fullmatch(words[3]):
                         yield number, words, line.endswith("\n")
         except EOFError:
             warn(f"{path}: the gzip stream is cut off; what comes before the cut is used")
@@ -160,19 +161,19 @@ def _records(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, lis
 
 def _subject(kind: str, rest: list[str]) -> tuple[str, str]:
     directory, compiler = rest[5:7] if kind == "try" else rest[:2]
-    if not re.fullmatch(r"crypto_\w+/[^/]+/.+", directory):
+    if directory.count("/") < 2:
         raise ValueError(directory)
     return directory, compiler
 
 
 def _samples(centre: str, words: list[str]) -> list[int]:
     """One word of deviations from the centre since release 20260214; before it, a word each."""
+    middle = int(centre)
     if len(words) == 1 and _DEVIATIONS.fullmatch(words[0]):
-        words = re.findall(r"[+-]\d+", words[0])
-        samples = [int(centre) + int(word) for word in words]
+        samples = [middle + int(word) for word in re.findall(r"[+-]\d+", words[0])]
     else:
-        samples = [int(word) for word in [centre, *words]][bool(words) :]
-    if not all(abs(sample) < 2**63 for sample in samples) or int(centre) <= 0:
+        samples = [int(word) for word in words] or [middle]
+    if middle <= 0 or max(map(abs, samples)) >= 2**63:
         raise ValueError(centre)
     return samples
 

@@ -44,7 +44,7 @@ def command(files: tuple[Path, ...], out: Path, baseline: str | None) -> None:
 
 def _content(run: Run) -> str:
     """The same for the same results, whenever they were imported."""
-    return runfile.dumps(dataclasses.replace(run, date=run.date[:10]))
+    return repr(dataclasses.replace(run, date=run.date[:10]))
 
 
 def _dated(runs: Sequence[Run], out: Path) -> list[Run]:

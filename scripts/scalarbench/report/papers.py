@@ -17,7 +17,6 @@ from scalarbench.report.values import Absent, Value
 
 # A paper, table, row, column or claim, as docs/report.md describes it.
 Spec = dict[str, Any]
-NOT_MEASURED = "not measured"
 
 
 @dataclass(eq=False)
@@ -65,8 +64,9 @@ def mirror(
                     cells.append(own[index])
     legend = [block.legend for block in blocks] + spec.get("notes", [])
     for block in (block for block in measured if block not in shown):
-        reasons = dict.fromkeys(note for row in block.cells for c in row for note in c.notes)
-        legend.append(f"{block.heading} has no column. {' '.join(reasons)}")
+        notes = dict.fromkeys(note for row in block.cells for c in row for note in c.notes)
+        reasons = "; ".join(note.removeprefix("Not measured: ").rstrip(".") for note in notes)
+        legend.append(f"Not measured on {block.heading}: {reasons}.")
     yield Table(spec["name"], title, columns, rows, legend)
     if "claims" in spec:
         yield _claims(
@@ -136,12 +136,13 @@ def _cell(row: Spec, column: Spec, machine: Machine) -> Cell:
     try:
         value = values.evaluate(wanted, machine)
     except Absent as reason:
-        return _absent(reason)
+        return Cell() if column.get("optional") else _absent(reason)
     return number(value.number, (column | row).get("style", "amount"), value.notes)
 
 
 def _absent(reason: object) -> Cell:
-    return Cell(NOT_MEASURED, notes=(f"Not measured: {reason}.",))
+    text = "FAILED" if str(reason).startswith("failed") else "not measured"
+    return Cell(text, notes=(f"Not measured: {reason}.",))
 
 
 def _derive(
@@ -199,7 +200,7 @@ def _claims(spec: Spec, title: str, machines: Sequence[Machine]) -> Table:
         del columns[2]
         rows = [row[:2] + row[3:] for row in rows]
     several = any(len(claim["ratios"]) > 1 for claim in spec["claims"])
-    legend = [machine.subtitle + "." for machine in machines]
+    legend = [machine.legend for machine in machines]
     legend += ["Of a claim that compares several pairs, the worst is shown."] * several
     if columns[2].name == "Published":
         legend.insert(0, f"Published ratios are for {spec['published'][0]['cpu']}.")
@@ -211,7 +212,7 @@ def _judged(claim: Spec, machine: Machine) -> list[Cell]:
         pairs = [[values.evaluate(each, machine) for each in pair] for pair in claim["ratios"]]
         ratios = [a.combined("/", b) for a, b in pairs]
     except Absent as reason:
-        return [Cell(), Cell(), _absent(reason)]
+        return [Cell(), Cell(), Cell("not measured", notes=_absent(reason).notes)]
     worst = _worst(ratios, claim)
     notes = tuple(dict.fromkeys(note for ratio in ratios for note in ratio.notes))
     if any(ratio.across_runs for ratio in ratios):
