@@ -25,8 +25,16 @@ INLINE void ladder_step(tuple *p2, tuple *p3, const window *x1) {
   *p3 = tuple_blend(tt, mul_x1(x1, t));
 }
 
+/* On x86, gcc schedules before it allocates registers only if asked. That overlaps each carry with
+ * the products around it, and pays with 32 registers but not with 16. */
+#if defined(__AVX512VL__) && !defined(__clang__)
+#define INTERLEAVED __attribute__((optimize("schedule-insns", "sched-pressure")))
+#else
+#define INTERLEAVED
+#endif
+
 /* A clamped scalar is even, so no swap is left over at the end. */
-NOINLINE void ladder(number *x, number *z, const u8 *k, const number *point) {
+INTERLEAVED NOINLINE void ladder(number *x, number *z, const u8 *k, const number *point) {
   const number zero = {{0}}, one = {{1}};
   tuple p2 = columns2(&one, &zero), p3 = columns2(point, &one);
   window x1 = prepare_x1(point);

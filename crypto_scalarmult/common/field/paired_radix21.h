@@ -4,9 +4,9 @@
  * A limb holds its weight: limb i is a multiple of 2^limb_position(i). Only the first addition of a
  * carry rounds. All else is exact, so fusing a product with a sum changes nothing.
  *
- * Bounds are in units of a limb's radix, in any rounding mode. A carried limb is at most 1 + 2^-6
+ * Bounds are in units of a limb's radix, in any rounding mode. A carried limb is at most 1.001
  * (half that, rounding to nearest), and an operand of a product is a sum or difference of two. The
- * terms of a column then total less than 2^52.96 times its weight, so every partial sum is exact.
+ * terms of a column then total less than 2^52.97 times its weight, so every partial sum is exact.
  * There is no room for a third summand. */
 #pragma once
 #include "../number.h"
@@ -65,8 +65,8 @@ INLINE lanes lanes_difference(lanes x, lanes y, int k) {
 /* x + y in one element and x - y in the other. */
 INLINE lanes lanes_add_or_sub(lanes x, lanes y, int k, int subtract_upper) {
   (void)k;
-  double lower = subtract_upper ? 1 : -1;
-  return dvec_fma(y, dvec_quad(lower, lower, -lower, -lower), x);
+  dvec signs = subtract_upper ? dvec_quad(0.0, 0.0, -0.0, -0.0) : dvec_quad(-0.0, -0.0, 0.0, 0.0);
+  return dvec_add(x, dvec_xor(y, signs));
 }
 
 /* Carries out of limb i, where each lane is another element. One subtraction is a product by 1,
