@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from runs import CYCLES, TICKS, failed, run, timed
 from scalarbench import kernel, runfile
 from scalarbench.cli import main
-from scalarbench.report import document, machines, papers, table, values
+from scalarbench.report import document, figures, machines, papers, table, values
 from scalarbench.report.table import Table
 from scalarbench.runfile import Entry
 from support import need
@@ -317,6 +317,13 @@ def test_without_gnuplot_tables_and_scripts_are_written_and_stale_pictures_go(
         "mine.svg",
     }
     assert ".svg" not in (out / "README.md").read_text()
+
+
+def test_a_disturbed_figure_is_marked_in_its_table_and_its_chart():
+    one = run(timed(NINE, 800, disturbed=True), timed(TEN, 900))
+    chart, board = document.sections([one], None)[0].parts
+    assert "'800.0 (disturbed)'" in figures.script(chart)
+    assert [bool(row[4].notes) for row in board.rows] == [True, False]
 
 
 def test_refusals(tmp_path):

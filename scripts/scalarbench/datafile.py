@@ -210,7 +210,11 @@ def _runs(session: tuple[str, ...], races: list[Race], ours: set[str]) -> Iterat
         chosen = [race for race in races if (race.machine or usual) == machine]
         entries = _merged([e for race in chosen for e in _entries(race, ours)])
         named = [race.described.get("compiler", []) for race in chosen]
-        versions = {_compiler(n[0]): n[1].replace("_", " ") for n in named if len(n) == 2}
+        versions = {
+            _compiler(words[0]): f"{words[0].partition('_')[0]} {words[1].replace('_', ' ')}"
+            for words in named
+            if len(words) == 2
+        }
         timed = any(entry.series for entry in entries)
         counter = _counter(machine[1] if machine else "unknown") if timed else None
         processor = _processor(machine[0]) if machine else UNKNOWN_CPU

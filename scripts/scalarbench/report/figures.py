@@ -13,6 +13,7 @@ import pypdf
 
 from scalarbench.errors import UserError
 from scalarbench.report.table import Cell, plain
+from scalarbench.report.values import DISTURBED
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777")
@@ -160,6 +161,10 @@ def _key(names: Sequence[str]) -> list[list[tuple[float, str]]]:
     return lines
 
 
+def _caption(cell: Cell) -> str:
+    return cell.text + " (disturbed)" * (DISTURBED in cell.notes)
+
+
 def _colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
@@ -188,7 +193,7 @@ def _bars(
     chart: Chart, panel: Panel, names: list[str], depth: int, width: float, labelled: bool
 ) -> list[str]:
     largest, divisor, axis = _scaled(panel)
-    longest = max(len(cell.text) for series in panel.series for cell in series.cells)
+    longest = max(len(_caption(cell)) for series in panel.series for cell in series.cells)
     span = largest / max(1 - (longest * CHARACTER + 4) / width, 0.2)
     lines = [
         f"set xrange [0:{span:.5g}]",
@@ -210,7 +215,7 @@ def _bars(
             lines += [
                 f"set object rect from 0, {y:.3f} to {x:.5g}, {y + 0.92 * thickness:.3f}"
                 f" fc rgb '{colour}' fs solid noborder",
-                f"set label {quoted(cell.text)} at {x:.5g}, {y + 0.46 * thickness:.3f}"
+                f"set label {quoted(_caption(cell))} at {x:.5g}, {y + 0.46 * thickness:.3f}"
                 " offset 0.4, 0 font ',7.5'",
             ]
         if not drawn:
