@@ -14,9 +14,9 @@
 
 /* The ratios are A / r and B / r in units of 2^-320. */
 enum { GLS_POINT_WORDS = 5 };
-_Static_assert((int)SCALAR_WORDS <= (int)GLS_POINT_WORDS && SCALAR_BYTES == 32, "sizes of gls.h");
+_Static_assert(SCALAR_BYTES == 32, "a scalar is four words here");
 
-/* r += a b modulo 2^(64 size), for a of two words or four and b of `b_size` words. */
+/* r += a b modulo 2^(64 size). Sizes count words. */
 INLINE void words_mul_add(u64 *r, int size, const u64 *a, int a_size, const u64 *b, int b_size) {
   FOR(i, a_size) {
     u128 t = 0;

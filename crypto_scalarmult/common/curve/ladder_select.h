@@ -1,8 +1,7 @@
 /* The Montgomery ladder of RFC 7748, rearranged for field/p25519_mulx.h.
  *
  * The sum of two points does not depend on their order, so no step swaps them: it only selects the
- * one to double. Clamping fixes the first step and leaves the last ones without a use for the sum.
- */
+ * one to double. After clamping, the first step and the last three need only double. */
 #pragma once
 
 /* (x : z) = 2^count (x : z). */

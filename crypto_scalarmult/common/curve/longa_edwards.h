@@ -42,8 +42,8 @@ INLINE void entry_negate_if(entry *e, u64 mask) {
   fe_negate_if(&e->t, mask);
 }
 
-/* 8 M without T, and one less if q is affine. */
-INLINE void edwards_add(point *p, const entry *q, int affine, int with_t) {
+/* 8 M without T. */
+INLINE void edwards_add(point *p, const entry *q, int with_t) {
   fe xx, yy, tz, zt, e, f, g, h;
   fe_add(&e, &q->x, &q->y);
   fe_mul(&xx, &p->x, &q->x);
@@ -51,11 +51,11 @@ INLINE void edwards_add(point *p, const entry *q, int affine, int with_t) {
   fe_mul(&yy, &p->y, &q->y);
   fe_mul(&f, &f, &e);
   fe_mul(&zt, &p->z, &q->t);
-  if (!affine) fe_mul(&tz, &p->t, &q->z);
+  fe_mul(&tz, &p->t, &q->z);
   fe_add_then_sub(&f, &f, &yy, &xx); /* X1 Y2 - Y1 X2 */
   fe_mul_mu(&xx, &xx);
   fe_sub(&g, &yy, &xx);
-  fe_add_and_sub(&e, &h, affine ? &p->t : &tz, &zt);
+  fe_add_and_sub(&e, &h, &tz, &zt);
   point_finish(p, &e, &f, &g, &h, with_t);
 }
 
@@ -101,23 +101,25 @@ INLINE void entry_negate_if(entry *e, u64 mask) {
   fe_negate_if(&e->t2, mask);
 }
 
-/* 7 M without T, and one less if q is affine. E, F, G and H all come out doubled. */
-INLINE void edwards_add(point *p, const entry *q, int affine, int with_t) {
-  fe a, b, tz, zt, e, f, g, h;
+/* 6 M without T, given tz = 2 T1 Z2. E, F, G and H all come out doubled. */
+INLINE void edwards_add_given(point *p, const entry *q, const fe *tz, int with_t) {
+  fe a, b, zt, e, f, g, h;
   fe_sub(&a, &p->y, &p->x);
   fe_add(&b, &p->y, &p->x);
-  fe_mul(&zt, &p->z, &q->t2);
   fe_mul(&a, &a, &q->sum);
   fe_mul(&b, &b, &q->difference);
-  if (affine)
-    fe_add_carried(&tz, &p->t, &p->t);
-  else
-    fe_mul(&tz, &p->t, &q->z2);
+  fe_mul(&zt, &p->z, &q->t2);
   fe_sub(&f, &b, &a);
   fe_add(&g, &b, &a);
-  fe_add(&e, &tz, &zt);
-  fe_sub(&h, &tz, &zt);
+  fe_add(&e, tz, &zt);
+  fe_sub(&h, tz, &zt);
   point_finish(p, &e, &f, &g, &h, with_t);
+}
+
+INLINE void edwards_add(point *p, const entry *q, int with_t) {
+  fe tz;
+  fe_mul(&tz, &p->t, &q->z2);
+  edwards_add_given(p, q, &tz, with_t);
 }
 #endif
 
@@ -129,11 +131,11 @@ NOINLINE void point_double_run_with(point *p, int count, int with_t) {
 INLINE void point_double_run(point *p, int count) { point_double_run_with(p, count, 0); }
 INLINE void point_double_times(point *p, int count) { point_double_run_with(p, count, 1); }
 
-NOINLINE void point_add_entry(point *p, const entry *e, int more) { edwards_add(p, e, 0, more); }
+NOINLINE void point_add_entry(point *p, const entry *e, int more) { edwards_add(p, e, more); }
 
 NOINLINE void point_double_add_entry(point *p, const entry *e, int more) {
   edwards_double(p, 1);
-  edwards_add(p, e, 0, more);
+  edwards_add(p, e, more);
 }
 
 /* Computes the sum and 2p, and keeps the one that is right. */

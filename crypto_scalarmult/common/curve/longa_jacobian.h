@@ -142,6 +142,10 @@ NOINLINE void next_multiple(fe *next_x, fe *next_y, powers *ratio, point *twice,
   fe_sub(next_y, &t, &twice->y);
 }
 
+#if WINDOW_WIDTH > 5
+#error "the table is too large"
+#endif
+
 /* An affine table of at most 16 entries, in one inversion and 9 M + 2 S an entry: the inverse
  * powers of each Z follow from those of the next. The identity gives a table of zeros. */
 INLINE void table_build(entry *table, int count, const point *p) {

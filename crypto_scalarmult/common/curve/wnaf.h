@@ -23,7 +23,10 @@ enum { WNAF_SCALARS = 2, WNAF_BITS = SPLIT_BITS - 1 };
 #else
 enum { WNAF_SCALARS = 1, WNAF_BITS = SCALAR_BITS };
 #endif
-enum { WNAF_MAX_POINTS = 15 };
+#define WNAF_MAX_POINTS 15
+#if WNAF_POINTS > WNAF_MAX_POINTS
+#error "too many points"
+#endif
 
 /* digit 2^position. A list runs from a terminator at position -1 up to the leading term. */
 typedef struct {
@@ -98,8 +101,8 @@ NOINLINE void point_multiply(point *p, const u8 *k) {
   for (int s = wnaf_next(leading), next; leading[s]->position >= 0; s = next) {
     term t = *leading[s]--;
     next = wnaf_next(leading);
-    int more = WNAF_SCALARS > 1 && leading[next]->position == t.position,
-        gap = position - t.position;
+    int more = WNAF_SCALARS > 1 && leading[next]->position == t.position;
+    int gap = position - t.position;
     const entry *e = &tables[s][__builtin_abs(t.digit) / 2];
     entry negative;
     if (t.digit < 0) {

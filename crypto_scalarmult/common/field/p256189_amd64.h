@@ -61,7 +61,7 @@ INLINE void fe_sub_sub_twice(fe *d, fe *r, const fe *a, const fe *b, const fe *c
 #define FOLD_ODD COMBA_SET(WRAP, T5, T5, RCX) MUL(WRAP, T7) ADD4(T1, T2, T3, T4, T5, RCX, RAX, RDX)
 #define FINISH OP("imul", T4, WRAP) COMPLETE(T4) STORE(r)
 
-/* Columns 3 to 6 come first, so that their fold overlaps columns 0 to 2 instead of following them. */
+/* Columns 3 to 6 come first, so that their fold overlaps columns 0 to 2. */
 INLINE void fe_mul(fe *r, const fe *a, const fe *b) {
   ASM_LONGEST(
       ZERO(T5) ZERO(T6) ZERO(T7)

@@ -5,10 +5,16 @@
 #ifdef CURVE_D
 INLINE void entry_set(entry *r, const point *p) { entry_from_point(r, p); }
 
-NOINLINE void mixed_add(point *p, const entry *q) { edwards_add(p, q, 1, 1); }
+INLINE void edwards_add_affine(point *p, const entry *q, int with_t) {
+  fe t2;
+  fe_add_carried(&t2, &p->t, &p->t);
+  edwards_add_given(p, q, &t2, with_t);
+}
+
+NOINLINE void mixed_add(point *p, const entry *q) { edwards_add_affine(p, q, 1); }
 NOINLINE void mixed_double_add(point *p, const entry *q) {
   edwards_double(p, 1);
-  edwards_add(p, q, 1, 0);
+  edwards_add_affine(p, q, 0);
 }
 #else
 INLINE void entry_set(entry *r, const point *p) {
