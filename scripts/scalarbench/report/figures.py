@@ -91,7 +91,7 @@ def script(chart: Chart) -> str:
         f"set bmargin at screen {bottom / height:.4f}",
     ]
     for number, panel in enumerate(chart.panels):
-        start = left + number * share + (46 if chart.abscissa else 0)
+        start = left + number * share + (50 if chart.abscissa else 0)
         lines.append(f"set lmargin at screen {start / WIDTH:.4f}")
         lines.append(f"set rmargin at screen {(left + (number + 1) * share - 14) / WIDTH:.4f}")
         if chart.abscissa:
@@ -178,7 +178,7 @@ def _scaled(panel: Panel) -> tuple[float, float, str]:
     """The largest value and a divisor that keeps the axis's numbers short, with the axis's name."""
     largest = max(cell.value or 0 for series in panel.series for cell in series.cells) or 1
     for divisor, word in ((1e6, "millions"), (1e3, "thousands")):
-        if largest >= 2 * divisor:
+        if largest >= divisor:
             return largest / divisor, divisor, f"{word} of {panel.axis}"
     return largest, 1, panel.axis
 
@@ -228,7 +228,7 @@ def _lines(chart: Chart, panel: Panel, names: list[str]) -> list[str]:
     largest, divisor, axis = _scaled(panel)
     least = min((c.value / divisor for s in panel.series for c in s.cells if c.value), default=0)
     step = _step(largest - 0.9 * least, 7)
-    floor = 0.95 * least // step * step
+    floor = 0.95 * least // step * step if least > largest / 3 else 0
     low, high = min(chart.positions), max(chart.positions)
     lines = [
         f"set xrange [{low - (high - low) / 20:g}:{high + (high - low) / 20:g}]",
@@ -236,7 +236,7 @@ def _lines(chart: Chart, panel: Panel, names: list[str]) -> list[str]:
         f"set ytics {step:g}",
         "set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'",
         f"set xlabel {quoted(chart.abscissa)} offset 0, 0.1",
-        f"set ylabel {quoted(axis)} offset 0.8, 0",
+        f"set label {quoted(axis)} at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0",
     ]
     plots = []
     for number, series in enumerate(panel.series):

@@ -279,5 +279,6 @@ def _ratios(spec: Spec, labels: list[str], blocks: Sequence[Block]) -> Iterator[
     ]
     labels = [labels[i] for i in rows]
     if len(rows) > 1:
-        subtitle = "Time relative to a baseline row, which shows 1.000; shorter is faster"
+        sources = [b.machine.subtitle + "." if b.machine else b.legend for b in chosen]
+        subtitle = " ".join(["Time relative to a baseline row, which shows 1.000.", *sources])
         yield Chart(spec["name"], spec["title"], subtitle, labels, [Panel("ratio", series)])
