@@ -52,14 +52,17 @@ class KernelSet:
     def unsupported(self) -> str:
         return cpu.lacks(self.architectures, self.features)
 
-    def compile(self, setting: Setting) -> build.Unit:
+    def files(self) -> dict[str, bytes]:
         text = self.source if isinstance(self.source, str) else self.source()
         files = {"set.c": f'#include "kernel.h"\n{text}'.encode()}
         folder = paths.PACKAGE / "kernels"
         headers = {h.name: h for h in [*folder.glob("*.h"), paths.DRIVERS / "kernel.h"]}
         while wanted := [h for h in headers if any(f'"{h}"'.encode() in t for t in files.values())]:
             files |= {name: headers.pop(name).read_bytes() for name in wanted}
-        return build.compile_files(with_common(files), setting)
+        return with_common(files)
+
+    def compile(self, setting: Setting) -> build.Unit:
+        return build.compile_files(self.files(), setting)
 
     def program(self, setting: Setting) -> Program:
         units = [build.driver(setting, "kernels.c", "timing.c"), self.compile(setting)]

@@ -3,13 +3,14 @@
 import dataclasses
 import hashlib
 import json
+import math
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from scalarbench.errors import UserError
-from scalarbench.files import write_atomically
+from scalarbench.files import read_json, write_atomically
 
 FORMAT = "scalarbench-run"
 VERSION = 1
@@ -87,10 +88,7 @@ def save(run: Run, out: Path) -> Path:
 
 
 def load(path: Path) -> Run:
-    try:
-        raw = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise UserError(f"{path} is not a run file: it is not JSON ({error})") from error
+    raw = read_json(path, "run file")
     if not isinstance(raw, dict) or raw.pop("format", None) != FORMAT:
         raise UserError(f'{path} is not a run file: it lacks "format": "{FORMAT}"')
     if (version := raw.pop("version", None)) != VERSION:
@@ -98,7 +96,7 @@ def load(path: Path) -> Run:
     try:
         counter = raw["counter"] and Counter(**raw["counter"])
         return Run(**{**raw, "counter": counter, "entries": [_entry(e) for e in raw["entries"]]})
-    except (AttributeError, KeyError, TypeError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise UserError(f"{path} is a damaged run file: {error!r}") from error
 
 
@@ -110,4 +108,7 @@ def load_all(out: Path) -> list[Run]:
 
 def _entry(raw: dict[str, Any]) -> Entry:
     series = {op: [Round(**r) for r in rounds] for op, rounds in raw["series"].items()}
+    for each in (r for rounds in series.values() for r in rounds):
+        if not each.samples or not all(math.isfinite(n) for n in (each.scale, *each.samples)):
+            raise ValueError(f"{raw['name']} has a round without usable samples")
     return Entry(**{**raw, "series": series})

@@ -1,15 +1,13 @@
 """Test vector files: Project Wycheproof's, and those with a primitive's name and `cases`."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from scalarbench.cases import Case
 from scalarbench.errors import UserError
+from scalarbench.files import read_json
 from scalarbench.primitives import PRIMITIVES, Primitive
-
-MAX_BYTES = 64 << 20
 
 
 @dataclass
@@ -22,14 +20,7 @@ class Vectors:
 
 
 def load(path: Path) -> Vectors:
-    if path.stat().st_size > MAX_BYTES:
-        raise UserError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for vectors")
-    if (data := path.read_bytes()).startswith(b"\x1f\x8b"):
-        raise UserError(f"{path} is compressed with gzip: unpack it first")
-    try:
-        raw = json.loads(data)
-    except ValueError as error:
-        raise UserError(f"{path} is not a vector file: it is not JSON ({error})") from error
+    raw = read_json(path, "vector file")
     try:
         vectors = _wycheproof(path, raw) if "testGroups" in raw else _plain(path, raw)
     except KeyError as error:

@@ -17,6 +17,7 @@ from scalarbench import (
     toolchain,
 )
 from scalarbench.catalog import Implementation
+from scalarbench.commands import report
 from scalarbench.errors import UserError
 from scalarbench.pipeline import Outcome, Target
 from scalarbench.runfile import Run
@@ -39,6 +40,7 @@ FIRST_LOOK_ROUNDS = 5
     help="Undisturbed rounds to take of each program, each in a new process.",
 )
 @click.option("--each-compiler", is_flag=True, help="Print a row for each compiler setting.")
+@click.option("--report", "then_report", is_flag=True, help="End with `scalarbench report`.")
 def command(
     patterns: tuple[str, ...],
     directories: tuple[Path, ...],
@@ -48,6 +50,7 @@ def command(
     out: Path,
     rounds: int,
     each_compiler: bool,
+    then_report: bool,
 ) -> None:
     """Check implementations, time those that are right, and save the run."""
     targets = _with_peers(pipeline.choose(patterns, directories))
@@ -72,6 +75,8 @@ def command(
     for warning in run.warnings:
         console.say(warning, "yellow")
     console.say(f"Saved {path}")
+    if then_report:
+        click.get_current_context().invoke(report.command, out=out)
     sys.exit(any(entry.status == "failed" for entry in run.entries))
 
 

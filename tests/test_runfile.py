@@ -1,0 +1,74 @@
+import json
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import runs
+from scalarbench import paths, runfile, stats
+from scalarbench.errors import UserError
+
+# What format version 1 looks like. Every later release must open it.
+VERSION_1 = """{"format": "scalarbench-run", "version": 1, "source": "bench",
+ "date": "2026-12-25T10:00:00Z", "host": "box", "cpu": "Chip", "architecture": "amd64",
+ "counter": {"name": "tsc-scaled", "unit": "cycles", "description": "scaled"}, "commit": "abc",
+ "compilers": {"gcc -O3": "gcc 12"}, "probe": 0.48, "warnings": [], "entries": [
+ {"name": "curve25519/x", "kind": "implementation", "compiler": "gcc -O3", "status": "ok",
+  "detail": "", "constant_time": true, "facts": {"code-bytes": 9}, "checks": {"taint": "pass"},
+  "series": {"variable": [{"samples": [10, 20, 30], "scale": 1.5, "disturbed": false},
+                          {"samples": [90, 90, 90], "scale": 1.5, "disturbed": true}]}}]}"""
+
+
+def test_version_1_opens_whole(tmp_path):
+    (path := tmp_path / "run.json").write_text(VERSION_1)
+    run = runfile.load(path)
+    assert json.loads(runfile.dumps(run)) == json.loads(VERSION_1)
+    assert list(stats.summary(run).loc[0, ["q1", "median", "q3"]]) == [22.5, 30, 37.5]
+
+
+def test_the_committed_runs_open():
+    assert {run.source for run in runfile.load_all(paths.RESULTS)} >= {"bench", "check"}
+
+
+@given(text=st.text())
+def test_any_text_survives_and_stays_in_the_folder(tmp_path_factory, text):
+    out = tmp_path_factory.mktemp("out")
+    run = runs.run(runs.failed(text, text), cpu=f"../{text}")
+    assert runfile.save(run, out).parent == out / "runs"
+    assert runfile.load_all(out) == [run]
+
+
+def test_runs_of_one_day_do_not_replace_each_other(tmp_path):
+    for median in (100, 200):
+        runfile.save(runs.run(runs.timed("curve25519/x", median)), tmp_path)
+    assert len(runfile.load_all(tmp_path)) == 2
+
+
+def test_an_interrupted_save_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
+    first = runfile.save(runs.run(), tmp_path)
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        runfile.save(runs.run(day=2), tmp_path)
+    assert list(first.parent.iterdir()) == [first]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "format version 2"),
+        ("scalarbench-run", "other", "not a run file"),
+        ("]}}]}", "", "not JSON"),
+        ('"cpu": "Chip",', "", "damaged"),
+        ("[10, 20, 30]", "[]", "damaged"),
+        ("[10, 20, 30]", '["10"]', "damaged"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, old, new, message):
+    (path := tmp_path / "run.json").write_text(VERSION_1.replace(old, new))
+    with pytest.raises(UserError, match=message):
+        runfile.load(path)
