@@ -56,7 +56,7 @@ def text() -> str:
         "/* 2 d, where d = -121665 / 121666 */",
         f"static const u64 comb_twice_d[4] = {{{', '.join(words(2 * D))}}};",
         "",
-        "/* [j / 8][i][word][j % 8]: (y + x, y - x, 2 d x y) of (2 i + 1) 4 * 16^j times the base. */",
+        "/* [j / 8][i][word][j % 8]: (y + x, y - x, 2 d x y) of (2 i + 1) 4 * 16^j B. */",
         "static const u64 comb_table[8][8][12][8] __attribute__((aligned(64))) = {",
     ]
     rows = terms()

@@ -1,23 +1,13 @@
 /* Fixed-base X25519 on an `fv` field, with a partial sum in each lane.
  *
- * The work is on edwards25519, -x^2 + y^2 = 1 + d x^2 y^2, whose addition (Hisil, Wong, Carter and
- * Dawson) is complete. A clamped scalar is 8 times 63 nibbles n_j, so
+ * The work is on edwards25519. A clamped scalar is 8 times 63 nibbles n_j, so
  *
  *   k = 4 (2^252 - 1) + sum of (2 n_j - 15) 4 * 16^j.
  *
  * Each digit is odd, so there is no recoding and no zero. The constant is a 64th term. */
 #pragma once
 #include "../tables/comb25519.inc"
-
-/* A point before the last products of its addition: (X, Y, Z, T) = (E F, G H, F G, E H). */
-typedef struct {
-  fv e, f, g, h;
-} comb_sum;
-
-/* (Y + X, Y - X, T, Z) of a point. The first three are operands. */
-typedef struct {
-  fv plus, minus, t, z;
-} comb_point;
+#include "comb25519_round.h"
 
 /* The terms from `first` on, one a lane, with 2 d T for T. Returns the lanes in which T has the
  * wrong sign. */
@@ -47,48 +37,37 @@ INLINE vec comb_lookup(comb_point *r, const u8 *nibbles, int first) {
   return negative;
 }
 
-/* p + q, where q has 2 d T for T, up to the sign that `negative` gives, and zz is Z1 Z2. */
-INLINE comb_sum comb_add(const comb_point *p, const comb_point *q, fv zz, vec negative) {
-  fv a = fv_mul(p->minus, q->minus), b = fv_mul(p->plus, q->plus), c = fv_mul(p->t, q->t);
-  fv d = fv_add(zz, zz), f = fv_carry(fv_sub(d, c)), g = fv_carry(fv_add(d, c));
-  return (comb_sum){fv_carry(fv_sub(b, a)), fv_choose(negative, g, f), fv_choose(negative, f, g),
-                    fv_carry(fv_add(b, a))};
-}
-
-NOINLINE void comb_complete(comb_point *r, const comb_sum *s) {
-  fv x = fv_mul(s->e, s->f), y = fv_mul(s->g, s->h);
-  r->t = fv_carry(fv_mul(s->e, s->h));
-  r->z = fv_mul(s->f, s->g);
-  r->plus = fv_carry(fv_add(y, x));
-  r->minus = fv_carry(fv_sub(y, x));
-}
-
-INLINE fv comb_constant(u64 w0, u64 w1, u64 w2, u64 w3) {
-  return fv_from_words((vec[]){vec_all(w0), vec_all(w1), vec_all(w2), vec_all(w3)});
+INLINE fv comb_constant(const u64 words[4]) {
+  vec all[4];
+  FOR(w, 4) all[w] = vec_all(words[w]);
+  return fv_from_words(all);
 }
 
 NOINLINE void comb_run(number *x, number *z, const u8 *k) {
   u8 nibbles[32];
   FOR(i, 32) nibbles[i] = (u8)(k[i] >> 3 | (i < 31 ? k[(i + 1) % 32] << 5 : 0));
 
-  comb_point p, q;
-  comb_lookup(&q, nibbles, 0);
-  fv two = comb_constant(2, 0, 0, 0);
-  comb_sum sum = {fv_carry(fv_sub(q.plus, q.minus)), two, two, fv_carry(fv_add(q.plus, q.minus))};
-  for (int first = VEC_LANES; first < 64; first += VEC_LANES) {
-    vec negative = comb_lookup(&q, nibbles, first);
-    comb_complete(&p, &sum);
-    sum = comb_add(&p, &q, p.z, negative);
+  /* The first term is (E : F, H : G) = (2 x : 2, 2 y : 2). Rounds alternate between two buffers. */
+  comb_operands both[2];
+  comb_point *first = &both[0].term;
+  comb_lookup(first, nibbles, 0);
+  fv two = comb_constant((u64[4]){2});
+  both[1].sum = (comb_sum){fv_carry(fv_sub(first->plus, first->minus)), two, two,
+                           fv_carry(fv_add(first->plus, first->minus))};
+  for (int round = 1; round < 64 / VEC_LANES; round++) {
+    comb_operands *in = &both[round % 2];
+    in->negative = comb_lookup(&in->term, nibbles, round * VEC_LANES);
+    comb_round(&both[1 - round % 2].sum, in);
   }
 
   /* Every lane adds another's sum, until each has the total. */
-  fv twice_d = comb_constant(comb_twice_d[0], comb_twice_d[1], comb_twice_d[2], comb_twice_d[3]);
+  comb_sum sum = both[0].sum;
   for (int distance = 1; distance < VEC_LANES; distance *= 2) {
-    comb_complete(&p, &sum);
-    q.plus = fv_exchange(p.plus, distance);
-    q.minus = fv_exchange(p.minus, distance);
-    q.t = fv_carry(fv_mul(fv_exchange(p.t, distance), twice_d));
-    fv own = fv_carry(p.z);
+    fv own;
+    comb_point p = comb_complete(&sum, &own);
+    fv t = fv_carry(fv_mul(fv_exchange(p.t, distance), comb_constant(comb_twice_d)));
+    comb_point q = {fv_exchange(p.plus, distance), fv_exchange(p.minus, distance), t};
+    own = fv_carry(own);
     sum = comb_add(&p, &q, fv_mul(own, fv_exchange(own, distance)), vec_zero());
   }
   /* u = (Z + Y) / (Z - Y) = (F + H) / (F - H) */

@@ -13,10 +13,6 @@
 #define WINDOW_WIDTH 1 /* the scalar point code's table is not used */
 #include "jacobian.h"
 
-#ifndef MUL
-#define MUL quad_mul
-#endif
-
 typedef struct {
   quad points; /* (YQ, YR, A, B), of sizes 1, 2, 1, 2 */
   quad gap;    /* G in lanes 2 and 3, of size 1 */
@@ -33,26 +29,26 @@ INLINE void ladder_step(ladder_state *s) {
   FOR_LIMBS(i) { /* (YR, YR, G, G) */
     right.v[i] = limb_blend(limb_shuffle(s->points.v[i], 1, 1, 3, 3), s->gap.v[i], 0, 0, 1, 1);
   }
-  MUL(&first, &s->points, &right); /* (L, H, A', B') */
+  quad_mul_lifted(&first, &s->points, &right); /* (L, H, A', B') */
   FOR_LIMBS(i) {
     limb x = first.v[i], l = limb_shuffle(x, 0, 0, 0, 0);
     /* (J = B' - L, L, H, J) */
-    right.v[i] = limb_add_scaled(limb_shuffle(x, 3, 0, 1, 3), l, -1, 0, 0, -1);
+    right.v[i] = limb_lift(limb_add_scaled(limb_shuffle(x, 3, 0, 1, 3), l, -1, 0, 0, -1), i);
     /* (H, M = H + L - 2 B') */
     limb h = limb_add_scaled(limb_shuffle(x, 1, 0, 3, 2), x, 0, 1, 0, 0);
-    s->slope.v[i] = limb_add_scaled(h, limb_shuffle(x, 2, 3, 0, 1), 0, -2, 0, 0);
+    s->slope.v[i] = limb_add_scaled(limb_lift(h, i), limb_shuffle(x, 2, 3, 0, 1), 0, -2, 0, 0);
   }
-  MUL(&second, &first, &right); /* (L J, A = L H, A' H, B' J) */
+  quad_mul_lifted(&second, &first, &right); /* (L J, A = L H, A' H, B' J) */
   FOR_LIMBS(i) {
     limb x = second.v[i];
     /* (A - L J, A, B, B = A' H + B' J) */
     limb t = limb_add_scaled(limb_shuffle(x, 1, 0, 3, 2), x, -1, 0, 1, 1);
     /* (K = A - L J - A' H, D = B - A, D, D), of size 3 */
-    left.v[i] = limb_sub(limb_shuffle(t, 0, 2, 2, 2), limb_shuffle(x, 2, 1, 1, 1));
+    left.v[i] = limb_sub(limb_shuffle(limb_lift(t, i), 0, 2, 2, 2), limb_shuffle(x, 2, 1, 1, 1));
     right.v[i] = limb_blend(s->slope.v[i], left.v[i], 0, 0, 1, 1); /* sizes 1, 4, 3, 3 */
     second.v[i] = limb_blend(limb_shuffle(x, 1, 1, 1, 1), t, 0, 0, 0, 1);
   }
-  MUL(&s->gap, &left, &right); /* (YQ = K H, D M, G, G) */
+  quad_mul_lifted(&s->gap, &left, &right); /* (YQ = K H, D M, G, G) */
   FOR_LIMBS(i) {
     limb x = s->gap.v[i], y = limb_add_scaled(x, limb_shuffle(x, 0, 0, 2, 2), 0, 1, 0, 0);
     s->points.v[i] = limb_blend(y, second.v[i], 0, 0, 1, 1); /* YR = YQ + D M */

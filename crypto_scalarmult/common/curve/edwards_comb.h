@@ -2,11 +2,7 @@
  * the isogenous curve, as ((y - x) / 2, (y + x) / 2, (d - 1) x y). */
 #pragma once
 #include "edwards_quad.h"
-#ifdef TABLE
-#include TABLE
-#else
 #include "../tables/e521_comb.inc"
-#endif
 
 /* Of size 1. */
 typedef struct {
@@ -41,14 +37,6 @@ INLINE void points_from_entries(points *r, const quad e[3]) {
   quad_mul(&r->t, &r->x, &r->y);
 }
 
-/* The points (E / G, H / F). */
-INLINE void points_finish(points *r, const quad *e, const quad *f, const quad *g, const quad *h) {
-  quad_mul(&r->x, e, f);
-  quad_mul(&r->y, g, h);
-  quad_mul(&r->t, e, h);
-  quad_mul(&r->z, f, g);
-}
-
 /* 7 M. */
 NOINLINE void points_add_entries(points *p, const quad entries[3]) {
   quad e, f, h;
@@ -57,24 +45,11 @@ NOINLINE void points_add_entries(points *p, const quad entries[3]) {
   quad_mul(&h, &p->y, &entries[1]);
   quad_mul(&f, &p->t, &entries[2]);
   quad_hadamard(&h, &e);
-  quad_hadamard(&p->z, &f);
-  points_finish(p, &e, &f, &p->z, &h);
-}
-
-/* 4 M + 4 S, with the sizes of point_double. */
-NOINLINE void points_double(points *p) {
-  quad e, f, g, h;
-  quad_add(&e, &p->x, &p->y);
-  quad_square(&g, &p->x);
-  quad_square(&h, &p->y);
-  quad_square(&e, &e);
-  quad_square(&f, &p->z);
-  quad_hadamard(&h, &g);
-  FOR_LIMBS(i) {
-    e.v[i] = limb_sub(e.v[i], h.v[i]);
-    f.v[i] = limb_sub(limb_add(f.v[i], f.v[i]), g.v[i]);
-  }
-  points_finish(p, &e, &f, &g, &h);
+  quad_hadamard(&p->z, &f); /* G in place of Z */
+  quad_mul(&p->x, &e, &f);
+  quad_mul(&p->y, &p->z, &h);
+  quad_mul(&p->t, &e, &h);
+  quad_mul(&p->z, &p->z, &f);
 }
 
 /* Takes out the point in lane 0, and moves the others down. */
@@ -97,6 +72,7 @@ NOINLINE void comb_sum(point *r, const u8 *k) {
   for (int lane = 1; lane < 4; lane++) {
     points_pop(&next, &quarters);
     entry_from_point(&next, &next, &factors);
+    point_double_times(r, 1);
     point_add_complete(r, &next);
   }
 }

@@ -12,11 +12,6 @@
 #undef COFACTOR
 #define COFACTOR 1
 
-#ifndef MUL
-#define MUL quad_mul
-#define SQR quad_square
-#endif
-
 /* (X, T, Y, Z), of size 1, with x = X / Z, y = Y / Z and x y = T / Z. */
 typedef quad point;
 /* (Y - X, Y + X, 2 Z, 2 (d - 1) T), of size 1. */
@@ -68,11 +63,11 @@ NOINLINE u64 point_to_affine(fe *x, fe *y, const point *p) {
   return ~fe_is_zero(x);
 }
 
-/* From (E, H, G, F) to the point (E / G, H / F): (E F, H E, G H, F G). */
+/* From (E, H, G, F), lifted, to the point (E / G, H / F): (E F, H E, G H, F G). */
 INLINE void point_finish(point *r, const quad *w) {
   quad rotated;
   FOR_LIMBS(i) rotated.v[i] = limb_shuffle(w->v[i], 3, 0, 1, 2);
-  MUL(r, w, &rotated);
+  quad_mul_lifted(r, w, &rotated);
 }
 
 INLINE void point_double(point *p) {
@@ -81,12 +76,12 @@ INLINE void point_double(point *p) {
     limb x = limb_shuffle(p->v[i], 0, 0, 2, 3), y = limb_shuffle(p->v[i], 2, 3, 0, 1);
     w.v[i] = limb_add_scaled(x, y, 1, 0, 0, 0); /* (X + Y, X, Y, Z) */
   }
-  SQR(&w, &w); /* (S, XX, YY, ZZ) */
+  quad_square_lifted(&w, &w); /* (S, XX, YY, ZZ) */
   FOR_LIMBS(i) {
     /* (S, H = XX + YY, G = YY - XX, 2 ZZ), then (E = S - H, H, G, F = 2 ZZ - G): sizes 3, 2, 2, 4
      */
     limb u = limb_add_scaled(w.v[i], limb_shuffle(w.v[i], 0, 2, 1, 3), 0, 1, -1, 1);
-    w.v[i] = limb_add_scaled(u, limb_shuffle(u, 1, 0, 3, 2), -1, 0, 0, -1);
+    w.v[i] = limb_add_scaled(limb_lift(u, i), limb_shuffle(u, 1, 0, 3, 2), -1, 0, 0, -1);
   }
   point_finish(p, &w);
 }
@@ -108,9 +103,11 @@ INLINE void point_spread(quad *r, const point *p) {
 NOINLINE void point_add_complete(point *p, const entry *e) {
   quad w;
   point_spread(&w, p);
-  MUL(&w, &w, e); /* (A, B, D, C) */
+  FOR_LIMBS(i) w.v[i] = limb_lift(w.v[i], i);
+  quad_mul_lifted(&w, &w, e); /* (A, B, D, C) */
   /* (E = B - A, H = A + B, G = C + D, F = D - C), of size 2 */
-  FOR_LIMBS(i) w.v[i] = limb_add_scaled(limb_shuffle(w.v[i], 1, 0, 3, 2), w.v[i], -1, 1, 1, -1);
+  FOR_LIMBS(i)
+  w.v[i] = limb_lift(limb_add_scaled(limb_shuffle(w.v[i], 1, 0, 3, 2), w.v[i], -1, 1, 1, -1), i);
   point_finish(p, &w);
 }
 
@@ -133,12 +130,12 @@ NOINLINE void entry_from_point(entry *r, const point *p, const quad *factors) {
   quad_mul(r, r, factors);
 }
 
-/* The negative is (Y + X, Y - X, 2 Z, -2 (d - 1) T). */
+/* The negative is (Y + X, Y - X, 2 Z, -2 (d - 1) T). The result is lifted. */
 INLINE void entry_negate_if(entry *e, u64 mask) {
   vec lanes = vec_opaque(vec_all(mask));
   FOR_LIMBS(i) {
     limb x = limb_shuffle(e->v[i], 1, 0, 2, 3);
-    e->v[i] = limb_choose(lanes, limb_add_scaled(x, x, 0, 0, 0, -2), e->v[i]);
+    e->v[i] = limb_lift(limb_choose(lanes, limb_add_scaled(x, x, 0, 0, 0, -2), e->v[i]), i);
   }
 }
 

@@ -1,8 +1,8 @@
 /* y^2 = x^3 + a x + b in Jacobian coordinates with an affine table, on a scalar field. The doubling
  * is Bernstein's and the mixed addition Bernstein and Lange's, as Granger and Scott use them.
  *
- * Points and entries are carried. An operand of a product is a sum of at most four carried
- * elements. */
+ * Neither formula carries outside its products. In units of a carried limb, X stays in (-3, 1), Y
+ * and Z in (-2, 1), an entry in (-1, 1), and an operand of a product in (-6, 6). */
 #pragma once
 #include "jacobian_point.h"
 
@@ -41,7 +41,6 @@ NOINLINE void point_double(point *p) {
   tangent(&alpha, &p->x, &zz);
   fe_sub(&t, &t, &yy);
   fe_sub(&p->z, &t, &zz); /* 2 Y Z */
-  fe_carry(&p->z);
   fe_shift(&yy, &yy, 1);
   fe_shift(&beta, &p->x, 1);
   fe_mul(&beta, &beta, &yy); /* 4 X Y^2 */
@@ -49,12 +48,10 @@ NOINLINE void point_double(point *p) {
   fe_square(&yy, &yy); /* 4 Y^4 */
   fe_sub(&t, &t, &beta);
   fe_sub(&p->x, &t, &beta);
-  fe_carry(&p->x);
   fe_sub(&t, &beta, &p->x);
   fe_mul(&t, &t, &alpha);
   fe_shift(&yy, &yy, 1);
   fe_sub(&p->y, &t, &yy);
-  fe_carry(&p->y);
 }
 
 INLINE void point_double_times(point *p, int count) {
@@ -75,7 +72,6 @@ NOINLINE void point_add_affine(point *p, const fe *x, const fe *y) {
   fe_square(&t, &t);
   fe_sub(&t, &t, &zz);
   fe_sub(&p->z, &t, &hh); /* 2 Z H */
-  fe_carry(&p->z);
   fe_shift(&hh, &hh, 2);
   fe_shift(&r, &r, 1);
   fe_mul(&j, &h, &hh);
@@ -84,13 +80,11 @@ NOINLINE void point_add_affine(point *p, const fe *x, const fe *y) {
   fe_sub(&t, &t, &j);
   fe_sub(&t, &t, &v);
   fe_sub(&p->x, &t, &v);
-  fe_carry(&p->x);
   fe_sub(&t, &v, &p->x);
   fe_mul(&j, &j, &p->y);
   fe_mul(&t, &t, &r);
   fe_sub(&t, &t, &j);
   fe_sub(&p->y, &t, &j);
-  fe_carry(&p->y);
 }
 
 INLINE void point_add_entry(point *p, const entry *e, int more) {

@@ -2,11 +2,7 @@
  * affine (x, y). */
 #pragma once
 #include "coz_quad.h"
-#ifdef TABLE
-#include TABLE
-#else
 #include "../tables/nistp521_comb.inc"
-#endif
 
 /* Of sizes 1, 2 and 1. */
 typedef struct {
@@ -74,13 +70,14 @@ NOINLINE void points_double(points *p) {
   quad_sub(&p->y, &t, &yy);
 }
 
-/* Adds the point in lane i + 1 to that in lane i, for i = 0 and 2, and moves the sums to lanes 0
- * and 1. Scaled by the other point's Z, the addition is a mixed one. */
-NOINLINE void points_add_neighbours(points *p) {
+/* Lanes 0 and 1 become 2^n p[0] + p[1] and 2^n p[2] + p[3]. Scaled by the other point's Z, the
+ * addition is a mixed one. */
+NOINLINE void points_add_neighbours(points *p, int n) {
   quad other[3];
   const quad *coordinates[3] = {&p->x, &p->y, &p->z};
   for (int c = 0; c < 3; c++)
     FOR_LIMBS(i) other[c].v[i] = limb_shuffle(coordinates[c]->v[i], 1, 0, 3, 2);
+  for (int i = 0; i < n; i++) points_double(p);
   quads_rescale(&p->x, &p->y, &p->x, &p->y, &other[2]);
   points_add_entries(p, other);
   quad_mul(&p->z, &p->z, &other[2]);
@@ -91,24 +88,26 @@ NOINLINE void points_add_neighbours(points *p) {
   }
 }
 
-INLINE void points_first(point *r, const points *p) {
-  quad_to_element(&r->x, &p->x, 0);
-  quad_to_element(&r->y, &p->y, 0);
-  quad_to_element(&r->z, &p->z, 0);
+INLINE void points_get(point *r, const points *p, int lane) {
+  quad_to_element(&r->x, &p->x, lane);
+  quad_to_element(&r->y, &p->y, lane);
+  quad_to_element(&r->z, &p->z, lane);
 }
 
 #include "comb_quad.h"
 
-/* Half of the terms are still too few to reach r. Only the two halves can be equal or opposite. */
+/* Before the last addition, each sum and difference has only +-1 and +-3 for its digits in base 16,
+ * and no multiple of r in range has that form (tests/test_records521.py). The last can meet equal
+ * or opposite points. */
 NOINLINE void comb_sum(point *r, const u8 *k) {
   points p;
   point twice;
   comb_multiply(&p, k);
-  points_add_neighbours(&p);
-  points_first(&twice, &p);
+  points_add_neighbours(&p, 1);
+  points_get(&twice, &p, 1);
   point_double(&twice);
-  points_add_neighbours(&p);
-  points_first(r, &p);
+  points_add_neighbours(&p, 2);
+  points_get(r, &p, 0);
   point_move(r, &twice, fe_is_zero(&r->z) & fe_is_zero(&r->x));
 }
 

@@ -9,13 +9,6 @@ NOINLINE void quad_from_elements(quad *r, const fe *a, const fe *b, const fe *c,
   quad_from_numbers(r, n);
 }
 
-NOINLINE void quad_from_small(quad *r, i32 a, i32 b, i32 c, i32 d) {
-  const i32 values[4] = {a, b, c, d};
-  fe lanes[4];
-  for (int lane = 0; lane < 4; lane++) fe_set_signed(&lanes[lane], (small_constant){values[lane]});
-  quad_from_elements(r, &lanes[0], &lanes[1], &lanes[2], &lanes[3]);
-}
-
 NOINLINE void quad_to_element(fe *r, const quad *a, int lane) {
   number n;
   quad_to_number(&n, a, lane);

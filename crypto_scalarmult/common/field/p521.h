@@ -1,5 +1,5 @@
 /* 2^521 - 1 on nine signed limbs of 58 bits, modulo t^9 - 2 = 2p, without a multiplication.
- * With operands below 2^60.01, a column is below 17 * 2^120.02 < 2^124.2. */
+ * An operand may hold six carried elements: a column is then below 17 * 2^121.2 < 2^125.3. */
 #pragma once
 
 enum { FE_LIMBS = 9, FE_RADIX = 58, FE_WRAP = 2 };

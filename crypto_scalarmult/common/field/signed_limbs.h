@@ -2,8 +2,8 @@
  * F_{2^521 - 1}"), all but the multiplication. The including header gives FE_LIMBS = n, FE_RADIX =
  * log2(t) and FE_WRAP = c, for a modulus that is a multiple of p.
  *
- * In a carried element, limb 0 is within 2^20 of [0, t) and the others are in it. An operand of a
- * product is a sum or difference of at most four carried elements. */
+ * In a carried element, limb 0 is within 2^20 of [0, t) and the others are in it. The including
+ * header says how many carried elements an operand of a product may add or subtract. */
 #pragma once
 #include "../number.h"
 

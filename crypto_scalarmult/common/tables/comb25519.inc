@@ -3,7 +3,7 @@
 /* 2 d, where d = -121665 / 121666 */
 static const u64 comb_twice_d[4] = {0xebd69b9426b2f159, 0x00e0149a8283b156, 0x198e80f2eef3d130, 0x2406d9dc56dffce7};
 
-/* [j / 8][i][word][j % 8]: (y + x, y - x, 2 d x y) of (2 i + 1) 4 * 16^j times the base. */
+/* [j / 8][i][word][j % 8]: (y + x, y - x, 2 d x y) of (2 i + 1) 4 * 16^j B. */
 static const u64 comb_table[8][8][12][8] __attribute__((aligned(64))) = {
 {
 {

@@ -1,3 +1,4 @@
+#define SCHEDULED_COMB
 #include "common/params/curve25519.h"
 #include "common/field/fv_split.h"
 #include "common/curve/split_montgomery.h"

@@ -1,10 +1,9 @@
-"""python -m generate.schedule [--moves N] [DIRECTORY]..."""
+"""python -m generate.schedule [--moves N] [PATTERN]..."""
 
 import click
 
 from generate.schedule import directories
 from generate.schedule.search import first_order, search
-from generate.schedule.trace import trace
 from scalarbench import catalog
 from scalarbench.files import write_atomically
 
@@ -18,15 +17,13 @@ from scalarbench.files import write_atomically
 @click.option("--seed", default=0)
 @click.option("--fresh", is_flag=True, help="Start from the C code's order, not the stored one.")
 def main(patterns: tuple[str, ...], moves: int, heat: int, seed: int, fresh: bool) -> None:
-    """Write each scheduled directory's ladder.S from its C step and its stored order."""
-    for implementation in catalog.select(directories.scheduled(), patterns):
-        step = trace(implementation.path)
-        order = first_order(step) if fresh else directories.stored_order(implementation, step)
-        schedule = search(step, order, moves, heat, seed)
-        directories.store_order(implementation, step, schedule.order)
-        text = directories.assembly(implementation)
-        write_atomically(implementation.path / "ladder.S", text.encode())
-        click.echo(f"{implementation.name}: cost {schedule.cost:.1f} in the model")
+    """Write each scheduled routine's assembly from its C and its stored order."""
+    for each in catalog.select(directories.scheduled(), patterns):
+        order = first_order(each.step) if fresh else each.stored_order()
+        schedule = search(each.step, order, moves, heat, seed)
+        each.store_order(schedule.order)
+        write_atomically(each.path, each.assembly().encode())
+        click.echo(f"{each.name}: cost {schedule.cost:.1f} in the model")
 
 
 main()

@@ -1,50 +1,70 @@
-"""The directories that have a scheduled step, and the orders that the search found for them."""
+"""The assembly files that directories ask for, and the orders that the search found for them."""
 
+import functools
 import hashlib
 import textwrap
+from dataclasses import dataclass
 from pathlib import Path
 
 from generate.schedule.emit import emit
 from generate.schedule.search import search
-from generate.schedule.trace import Step, trace
+from generate.schedule.trace import COMB, LADDER, Routine, Step, trace
 from generate.schedule.verify import verify
 from scalarbench import catalog
-from scalarbench.catalog import Implementation
 from scalarbench.errors import UserError
 from scalarbench.files import write_atomically
 
 
-def scheduled() -> list[Implementation]:
-    return [i for i in catalog.ours() if "common/curve/ladder_scheduled.h" in i.files()]
+@dataclass(frozen=True)
+class Scheduled:
+    directory: Path
+    routine: Routine
+
+    @property
+    def name(self) -> str:
+        return f"{self.directory.parent.name}/{self.directory.name}/{self.routine.file}"
+
+    @property
+    def path(self) -> Path:
+        return self.directory / self.routine.file
+
+    @functools.cached_property
+    def step(self) -> Step:
+        return trace(self.directory, self.routine)
+
+    @property
+    def order_file(self) -> Path:
+        name = self.name.removesuffix(".S").replace("/", "-")
+        return Path(__file__).with_name("orders") / f"{name}.txt"
+
+    @property
+    def digest(self) -> str:
+        """Of the graph's shape, so that an order outlives a change of constants."""
+        shape = [(node.name.partition(":")[0], node.operands) for node in self.step.nodes]
+        return hashlib.sha256(repr(shape).encode()).hexdigest()[:16]
+
+    def stored_order(self) -> list[int]:
+        digest, *numbers = self.order_file.read_text().split() if self.order_file.exists() else [""]
+        if digest != self.digest:
+            raise UserError(f"the C for {self.name} has changed: search with --fresh")
+        return [int(number) for number in numbers]
+
+    def store_order(self, order: list[int]) -> None:
+        lines = [self.digest, *textwrap.wrap(" ".join(map(str, order)), 100), ""]
+        write_atomically(self.order_file, "\n".join(lines).encode())
+
+    def assembly(self) -> str:
+        """What the file should hold."""
+        text = emit(self.routine, self.step, search(self.step, self.stored_order()))
+        if not verify(self.step, text):
+            raise UserError(f"the assembly for {self.name} does not compute what its C does")
+        return text
 
 
-def stored_order(implementation: Implementation, step: Step) -> list[int]:
-    path = _order_file(implementation)
-    digest, *numbers = path.read_text().split() if path.exists() else [""]
-    if digest != _digest(step):
-        raise UserError(f"the step of {implementation.name} has changed: search with --fresh")
-    return [int(number) for number in numbers]
-
-
-def store_order(implementation: Implementation, step: Step, order: list[int]) -> None:
-    lines = [_digest(step), *textwrap.wrap(" ".join(map(str, order)), 100), ""]
-    write_atomically(_order_file(implementation), "\n".join(lines).encode())
-
-
-def assembly(implementation: Implementation) -> str:
-    """What ladder.S should hold."""
-    step = trace(implementation.path)
-    text = emit(step, search(step, stored_order(implementation, step)))
-    if not verify(step, text):
-        raise UserError(f"the assembly for {implementation.name} does not compute its C step")
-    return text
-
-
-def _order_file(implementation: Implementation) -> Path:
-    return Path(__file__).with_name("orders") / f"{implementation.name.replace('/', '-')}.txt"
-
-
-def _digest(step: Step) -> str:
-    """Of the graph's shape, so that an order outlives a change of constants."""
-    shape = [(node.name.partition(":")[0], node.operands) for node in step.nodes]
-    return hashlib.sha256(repr(shape).encode()).hexdigest()[:16]
+def scheduled() -> list[Scheduled]:
+    return [
+        Scheduled(implementation.path, routine)
+        for implementation in catalog.ours()
+        for routine in (LADDER, COMB)
+        if routine.marker in (implementation.path / "smult.c").read_text()
+    ]

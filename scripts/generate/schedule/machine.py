@@ -18,6 +18,7 @@ def _commutative(unit: str) -> Instruction:
 
 INSTRUCTIONS = {
     "swap": Instruction("load"),
+    "output": Instruction("store"),
     **dict.fromkeys(["vpaddq", "vpandq", "vpxorq", "vxorpd"], _commutative("simple")),
     "vpsubq": Instruction("simple", memory=(1,)),
     "negate-odds": Instruction("simple", tied=(0,)),
@@ -42,7 +43,7 @@ class Core:
     registers: int
     # The operations that can wait to be issued.
     window: int
-    # By unit: the latency, and which of the four vector pipes can take it.
+    # By unit: the latency, and which pipes can take it. Pipe 4 only stores.
     units: dict[str, tuple[int, str]]
 
 
@@ -53,6 +54,7 @@ CORES = {
         registers=16,
         window=56,
         units={
+            "store": (1, "4"),
             "fma": (4, "01"),
             "add": (3, "23"),
             "simple": (1, "0123"),
@@ -67,6 +69,7 @@ CORES = {
         registers=31,
         window=56,
         units={
+            "store": (1, "4"),
             "ifma": (4, "03"),
             "multiply": (3, "03"),
             "simple": (2, "1203"),

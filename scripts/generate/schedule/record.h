@@ -22,6 +22,10 @@ static vec record(const char *operation, int immediate, int count, const vec *op
 #define RECORD(operation, immediate, ...)                                                          \
   record(operation, immediate, sizeof (vec[]){__VA_ARGS__} / sizeof(vec), (vec[]){__VA_ARGS__})
 
+static void record_inputs(const char *name, void *object, size_t size) {
+  for (int i = 0; i < (int)(size / sizeof(vec)); i++) ((vec *)object)[i] = record(name, i, 0, NULL);
+}
+
 /* A constant's lanes are printed as part of its name; `period` of them repeat. */
 static vec record_constant(const void *lanes, int period) {
   char name[256] = "constant";
@@ -48,6 +52,7 @@ static vec record_constant(const void *lanes, int period) {
 #define vec_shr(x, n) RECORD("vpsrlq", n, x)
 #define vec_and(x, y) RECORD("vpandq", 0, x, y)
 #define vec_xor(x, y) RECORD(VEC_LANES == 8 ? "vpxorq" : "vxorpd", 0, x, y)
+#define vec_choose(mask, set, clear) vec_xor(clear, vec_and(mask, vec_xor(set, clear)))
 #define vec_swap_pairs(x) RECORD("vpshufd", 0x4e, x)
 #define vec_pick(x, from) RECORD("vpermq", 0, from, x)
 #define vec_negate_odds(x) RECORD("negate-odds", 0, x)
@@ -64,5 +69,5 @@ static vec record_constant(const void *lanes, int period) {
 #define dvec_choose(mask, set, clear) RECORD("vblendvpd", 0, clear, set, mask)
 
 /* The fields use these outside the step. A step that uses one does not link. */
-vec vec_load(), vec_or(), vec_choose(), vec_exchange(), dvec_or(), dvec_from_bits();
+vec vec_load(), vec_or(), vec_exchange(), dvec_or(), dvec_from_bits();
 void vec_store(), dvec_store();

@@ -91,6 +91,7 @@ static void allocate_one(int value, const int after[3]) {
   if (op.reg == NONE) op.reg = take_register(0);
   holder[home[value] = op.reg] = value;
   code[code_length++] = op;
+  if (next_use[value] == NEVER) release(value); /* an output */
 }
 
 static void allocate(const int *order) {
@@ -111,17 +112,17 @@ static void allocate(const int *order) {
 
 /* The model: instructions are dispatched in order while the window has room, and each issues in the
  * first cycle in which its operands and one of its pipes are ready. Copies cost only dispatch.
- * Returns the time of a step in 1/1024 cycles, from two steps in a row, with small penalties that
- * break ties towards early issue and short code. */
+ * Returns the time of a step in 1/1024 cycles, from two in a row if it has a state, with small
+ * penalties that break ties towards early issue and short code. */
 static long simulate(void) {
   static uint8_t busy[MAX_CYCLES], loads[MAX_CYCLES], leaving[MAX_CYCLES];
   static int stored[MAX_NODES], used = MAX_CYCLES;
-  int ready[32] = {0}, cycle = 0, dispatched = 0, waiting = 0;
+  int ready[32] = {0}, cycle = 0, dispatched = 0, waiting = 0, passes = states ? 2 : 1;
   long lateness = 0, finish = 0;
   memset(busy, 0, used), memset(loads, 0, used), memset(leaving, 0, used);
   memset(stored, 0, node_count * sizeof *stored);
   used = 0;
-  for (int pass = 0; pass < 2; pass++) {
+  for (int pass = 0; pass < passes; pass++) {
     for (const struct instruction *i = code; i < code + code_length; i++) {
       while (dispatched == WIDTH || waiting == window) dispatched = 0, waiting -= leaving[++cycle];
       dispatched++;
@@ -166,7 +167,8 @@ static long simulate(void) {
     memcpy(ready, next, states * sizeof *ready);
   }
   for (int i = 0; i < states; i++) finish += ready[i];
-  return 512 * finish / states + 128 * lateness / length + 48 * code_length;
+  long time = states ? 512 * finish / states : 1024 * (used - 64);
+  return time + 128 * lateness / length + 48 * code_length;
 }
 
 static uint64_t seed;
@@ -231,7 +233,8 @@ int main(void) {
 
   allocate(order);
   printf("%ld\n", cost);
-  for (int i = 0; i < states; i++) printf("%d%c", home[results[i]], i + 1 < states ? ' ' : '\n');
+  for (int i = 0; i < states; i++) printf("%d ", home[results[i]]);
+  printf("\n");
   for (const struct instruction *i = code; i < code + code_length; i++)
     printf("%c %d %d %d %d %d %d\n", i->kind, i->value, i->reg, i->tied, i->sources[0],
            i->sources[1], i->sources[2]);

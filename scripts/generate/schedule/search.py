@@ -40,7 +40,7 @@ class Schedule:
 
 
 def first_order(step: Step) -> list[int]:
-    """The source's order, except that an operation that frees a register comes as soon as it can."""
+    """The source's order, except that whatever frees a register comes as soon as it can."""
     waiting, order = list(step.source_order), []
     done = {number for number, node in enumerate(step.nodes) if node.is_leaf}
     uses = Counter([*step.results, *(o for node in step.nodes for o in node.operands)])

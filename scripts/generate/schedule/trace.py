@@ -8,15 +8,45 @@ from scalarbench import build, toolchain
 from scalarbench.catalog import with_common
 from scalarbench.program import Program
 
-MAIN = """
-int main(void) {
-  fv state, constants;
-  for (int i = 0; i < FV_LIMBS; i++) state.v[i] = record("state", i, 0, NULL);
-  for (int i = 0; i < FV_LIMBS; i++) constants.v[i] = record("fixed", i, 0, NULL);
-  state = ladder_step(state, record("swap", 0, 0, NULL), &constants);
-  record("result", VEC_LANES, FV_LIMBS, state.v);
-}
-"""
+
+@dataclass(frozen=True)
+class Routine:
+    """A C function that a directory has as assembly."""
+
+    file: str
+    function: str
+    # The text in smult.c that asks for it.
+    marker: str
+    # C that records a call, after the lines of smult.c before the first ladder_scheduled.h.
+    main: str
+
+
+LADDER = Routine(
+    "ladder.S",
+    "ladder_steps",
+    "ladder_scheduled.h",
+    """int main(void) {
+      fv state, constants;
+      record_inputs("state", &state, sizeof state);
+      record_inputs("fixed", &constants, sizeof constants);
+      state = ladder_step(state, record("swap", 0, 0, NULL), &constants);
+      record("result", VEC_LANES, FV_LIMBS, state.v);
+    }""",
+)
+COMB = Routine(
+    "comb.S",
+    "comb_round",
+    "SCHEDULED_COMB",
+    """#include "common/curve/comb25519_round.h"
+    int main(void) {
+      comb_operands in;
+      union { comb_sum sum; vec v[4 * FV_LIMBS]; } out;
+      record_inputs("fixed", &in, sizeof in);
+      comb_round(&out.sum, &in);
+      for (int i = 0; i < 4 * FV_LIMBS; i++) RECORD("output", i, out.v[i]);
+      record("result", VEC_LANES, 0, NULL);
+    }""",
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +69,7 @@ class Node:
 
 @dataclass
 class Step:
-    """The first nodes are the state. `results` are the next state."""
+    """The first nodes are the state, and `results` the next. A routine without one has outputs."""
 
     nodes: list[Node]
     results: tuple[int, ...]
@@ -48,10 +78,10 @@ class Step:
     source_order: list[int]
 
 
-def trace(directory: Path) -> Step:
-    """The step that smult.c defines before it includes the loop, with no repeated operation."""
+def trace(directory: Path, routine: Routine) -> Step:
+    """The routine's operations, with none repeated."""
     source = re.split(r".*ladder_scheduled\.h", (directory / "smult.c").read_text())[0]
-    files = with_common({"main.c": (source + MAIN).encode()})
+    files = with_common({"main.c": f"#define UNSCHEDULED\n{source}{routine.main}".encode()})
     files |= {name: b'#include "record.h"\n' for name in files if name.startswith("common/vec/")}
     files["record.h"] = Path(__file__).with_name("record.h").read_bytes()
     setting = toolchain.Setting("gcc", ("-O0",))
@@ -82,5 +112,7 @@ def trace(directory: Path) -> Step:
     for state in range(len(result.operands)):
         visit(state)
     results = tuple(map(visit, result.operands))
+    for old in (old for old, node in recorded.items() if node.name == "output"):
+        visit(old)
     order = dict.fromkeys(numbers[old] for old in sorted(numbers) if not recorded[old].is_leaf)
     return Step(list(nodes), results, result.immediate, list(order))

@@ -1,4 +1,4 @@
-"""Checks that a ladder.S computes exactly the operations of its C step.
+"""Checks that generated assembly computes exactly the operations of its C step.
 
 It reads the assembly's text and shares nothing with the allocator or the emitter. So what is proved
 about the C step, such as its limb bounds, holds for the assembly too.
@@ -37,16 +37,20 @@ def verify(step: Step, assembly: str) -> bool:
 
     prefix, zero = "%zmm" if size == 64 else "%ymm", term("constant" + ":0" * step.lanes)
     places = {"(%rsp)": term("swap"), "%zmm31": zero}
-    for i in range(len(step.results)):
-        places |= {f"{prefix}{i}": term("state", i), f"{size * i}(%rsi)": term("fixed", i)}
+    places |= {f"{prefix}{i}": term("state", i) for i in range(len(step.results))}
+    ends = {f"{prefix}{i}": wanted[result] for i, result in enumerate(step.results)}
+    for node in step.nodes:
+        if node.name == "fixed":
+            places[f"{size * node.immediate}(%rsi)"] = term("fixed", node.immediate)
+        elif node.name == "output":
+            ends[f"{size * node.immediate}(%rdi)"] = wanted[node.operands[0]]
     for i, lanes in enumerate(re.findall(r"\.quad (.*)", assembly)):
         places[f"{size * i}(%r10)"] = term("constant:" + lanes.replace("0x", "").replace(", ", ":"))
 
     body = assembly.split("/* the step */")[1].split("/* end of the step */")[0]
     for line in body.strip().splitlines():
-        name, target, *words = (
-            line.replace(",", "").split()[:1] + line.replace(",", "").split()[:0:-1]
-        )
+        name, *operands = line.replace(",", "").split()
+        target, *words = reversed(operands)
         immediate = int(words.pop()[1:]) if words[-1].startswith("$") else 0
         target, masked = target.removesuffix("{%k1}"), target.endswith("{%k1}")
         if name in FMA or name.startswith("vpmadd52"):
@@ -69,4 +73,4 @@ def verify(step: Step, assembly: str) -> bool:
         if target.endswith(("(%rsi)", "(%r10)")) or target in ("(%rsp)", "%zmm31"):
             return False
         places[target] = value
-    return all(places[f"{prefix}{i}"] == wanted[r] for i, r in enumerate(step.results))
+    return ends.items() <= places.items()
