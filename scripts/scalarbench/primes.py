@@ -77,15 +77,15 @@ class Form:
             additions, high = 2, {"sums": r, "f0g0": -r, "f1g1": s - r}
         else:
             additions, high = 0, {"f0g1": r, "f1g0": r, "f1g1": s}
-        scaled = set()
+        scaled: set[tuple[int, tuple[str, ...]]] = set()
         for terms in ({"f0g0": r, "f1g1": t}, high):
             groups = defaultdict(list)
             for name, factor in terms.items():
                 if factor:
                     groups[abs(factor)].append(name)
             additions += sum(map(len, groups.values())) - 1
-            scaled |= {(factor, *names) for factor, names in groups.items() if factor > 1}
-        shifts = sum(factor.bit_count() == 1 for factor, *_ in scaled)
+            scaled |= {(factor, tuple(names)) for factor, names in groups.items() if factor > 1}
+        shifts = sum(factor.bit_count() == 1 for factor, _ in scaled)
         return Cost(additions, shifts, len(scaled) - shifts)
 
 
