@@ -87,6 +87,7 @@ INLINE int store_result(u8 *q, const point *p, u64 valid) {
   valid &= point_to_affine(&x, &y, p);
   coordinate_encode(q, &x, valid);
   coordinate_encode(q + COORDINATE_BYTES, &y, valid);
+  clear_upper_halves();
   return (int)~valid;
 }
 

@@ -13,8 +13,8 @@ INLINE limb limb_sub(limb x, limb y) { return vec_sub(x, y); }
 INLINE limb limb_add_scaled(limb x, limb y, int a, int b, int c, int d) {
 #define LIMB_WHERE(test) (0x11 * ((a test) | (b test) << 1 | (c test) << 2 | (d test) << 3))
   FOR(i, 2) {
-    if (LIMB_WHERE(> i)) x = _mm512_mask_add_epi64(x, LIMB_WHERE(> i), x, y);
-    if (LIMB_WHERE(< -i)) x = _mm512_mask_sub_epi64(x, LIMB_WHERE(< -i), x, y);
+    if (LIMB_WHERE(> i) != 0) x = _mm512_mask_add_epi64(x, LIMB_WHERE(> i), x, y);
+    if (LIMB_WHERE(< -i) != 0) x = _mm512_mask_sub_epi64(x, LIMB_WHERE(< -i), x, y);
   }
   return x;
 #undef LIMB_WHERE

@@ -25,8 +25,12 @@ INLINE vec vec_exchange(vec x, int distance) {
 INLINE vec vec_negate_odds(vec x) { return _mm512_mask_sub_epi64(x, 0xaa, vec_zero(), x); }
 #elif defined(__FMA__)
 #include "double.h"
-/* vec_choose in one instruction, which reads only the sign of each mask. */
+/* vec_choose in one instruction. With AVX-512, compilers would make the blend a masked load. */
 INLINE dvec dvec_choose(vec mask, dvec if_set, dvec if_clear) {
+#ifdef __AVX512VL__
+  return dvec_from_bits(vec_choose(mask, dvec_bits(if_set), dvec_bits(if_clear)));
+#else
   return _mm256_blendv_pd(if_clear, if_set, dvec_from_bits(mask));
+#endif
 }
 #endif

@@ -19,6 +19,8 @@ BRANCH, ADDRESS, MASK = "a branch", "an address", "the mask of a memory operand"
 
 # The base, index and scale of a memory operand; "%st(1)" is none.
 _MEMORY = re.compile(r"\((%\w+)?(?:,(%\w+),(\d))?\)")
+# Instructions on 64-bit lanes. A few on 32-bit lanes end in "dq".
+_QUADWORDS = re.compile(r"(?!.*ps2u?dq|vpunpck[lh]dq).*(q|pd|64|64x\d)")
 _VECTOR_BYTES = {"x": 16, "y": 32, "z": 64}
 
 
@@ -45,7 +47,8 @@ class Copy:
 
     def probe_register(self, kind: str, at: Instruction, move: str, name: str, size: int) -> None:
         self.lines.append(f"{move} {name}, probe_scratch")
-        self.probe(kind, at, *(f"mov probe_scratch + {i}, %eax" for i in range(0, size, 4)))
+        load = {1: "movzbl", 2: "movzwl"}.get(size, "mov")
+        self.probe(kind, at, *(f"{load} probe_scratch + {i}, %eax" for i in range(0, size, 4)))
 
 
 def copy(code: Sequence[Instruction], entries: Mapping[str, int]) -> Copy:
@@ -100,9 +103,12 @@ def _masks(at: Instruction) -> Iterator[tuple[str, str, int]]:
     """How to store the mask that chooses an access's lanes: an instruction, a register, a size."""
     registers = re.findall(r"%[xy]mm\d+", _MEMORY.sub("", at.operands))
     if mask := re.search(r"\{(%k\d)\}", at.operands):
-        # Only AVX-512BW has more than 16 lanes, and only it has kmovq.
-        narrow = re.fullmatch(r"vp.*[bw]|vmovdqu(8|16)", at.mnemonic)
-        yield ("kmovq", mask[1], 8) if narrow else ("movl $0, probe_scratch; kmovw", mask[1], 4)
+        # Only the bytes that hold lanes count: compilers leave junk above them.
+        if re.fullmatch(r"vp.*[bw]|vmovdqu(8|16)", at.mnemonic):
+            yield "kmovq", mask[1], 8
+        else:
+            sixteen = "zmm" in at.operands and not _QUADWORDS.fullmatch(at.mnemonic)
+            yield "kmovw", mask[1], 2 if sixteen else 1
     elif re.match(r"vp?(maskmov|gather)", at.mnemonic):
         name = registers[1] if at.operands.endswith(")") else registers[0]
         yield "vmovups", name, _VECTOR_BYTES[name[1]]
