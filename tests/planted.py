@@ -78,8 +78,28 @@ def verdict(check, folder, compilers=("gcc",), emulation="if needed", ours=False
     [implementation] = catalog.foreign([folder])
     if ours:
         implementation = dataclasses.replace(implementation, kind="implementation")
+    return verdict_of(check, implementation, emulation, compilers)
+
+
+def verdict_of(check, implementation, emulation="if needed", compilers=("gcc",)):
     settings = toolchain.settings(compilers, ["-O2 " + " ".join(_flags(implementation))])
     return matrix.verdict(check, Candidate(implementation, settings, emulation))
+
+
+def edited(name, header=None, old="", new=""):
+    """One of our directories, with a text replaced in its copy of a header of common/."""
+    [original] = [each for each in catalog.ours() if each.name == name]
+
+    class Edited(catalog.Implementation):
+        def files(self):
+            files = original.files()
+            if header:
+                text = (paths.COMMON / header).read_text()
+                assert text.count(old) == 1
+                files[f"common/{header}"] = text.replace(old, new).encode()
+            return files
+
+    return Edited(**vars(original))
 
 
 def _flags(implementation):

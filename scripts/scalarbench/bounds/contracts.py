@@ -1,6 +1,6 @@
-"""What number.h and divide.h promise. The proof checks their preconditions and assumes their
-postconditions, which the field tests exercise. Their arguments are the results that must be free
-of faults."""
+"""What number.h, divide.h and vec/lookup.h promise. The proof checks their preconditions and
+assumes their postconditions, which the field tests and the answers exercise. Their arguments are
+the results that must be free of faults."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -109,3 +109,10 @@ class Numbers:
         for i in range(self.loaded_bits // 8):
             top = 2 ** min(self.p_bits - 8 * i, 8) - 1
             target[0].write(target[1] + i, 1, integers.limb(0, top))
+
+
+def look_up(found: Pointer, row: Pointer, indices: list[Word]) -> None:
+    """vec_lookup32 gives any word as long as the row's longest. So all rows look alike."""
+    length = max(words.public(row[0].read(row[1] + 8 * i, 8), 65) for i in range(32)).bit_length()
+    for lane in range(4):
+        found[0].write(found[1] + 8 * lane, 8, integers.limb(0, 2**length - 1))

@@ -8,7 +8,7 @@ add-and-subtract carry and the product split by FMA do; any other rounding is a 
 from typing import NamedTuple
 
 from scalarbench.bounds import integers
-from scalarbench.bounds.integers import Int, Note
+from scalarbench.bounds.integers import Int, Note, Terms
 
 PRECISION = 53
 BIAS = 1075  # the bits of a double are sign, exponent + BIAS, and significand - 2^52
@@ -105,9 +105,25 @@ def _is_scaled_double(n: Int) -> bool:
     )
 
 
+def _open_chain(n: Int) -> Terms:
+    """n's polynomial, with a rounded sum of products replaced by the exact sum and its errors. The
+    products of a chain of FMAs may cancel each other, so this also narrows n's range."""
+    terms: Terms = {}
+    for monomial, c in n.terms.items():
+        inner = monomial[0].cache.get("chain") if len(monomial) == 1 else None
+        for m, d in (inner or {monomial: 1}).items():
+            terms[m] = terms.get(m, 0) + c * d
+    if any(terms[m] != c for m, c in n.terms.items() if len(m) == 2):
+        opened = Int(n.lo, n.hi, (), terms)
+        opened.loose = True
+        n.lo, n.hi = integers.tighten(opened).lo, opened.hi
+    return terms
+
+
 def rounded(x: Real, mode: str) -> Real:
     """x as a double. `mode` is "nearest", "down", "up", or "any" for all four at once."""
     n = integers.tighten(x.n)
+    chain = _open_chain(n) if n.degree == 2 else None
     size = max(-n.lo, n.hi)
     if n.lo == n.hi:
         x = exactly(n.lo, x.exponent)
@@ -121,6 +137,7 @@ def rounded(x: Real, mode: str) -> Real:
     below, above = errors.get(mode, (1 - ulp, ulp - 1))
     r = Int(max(n.lo // ulp * ulp, n.lo + below), min(-(-n.hi // ulp) * ulp, n.hi + above), (n,))
     r.cache["double"] = True
+    r.cache["chain"] = chain and chain | {(Int(below, above),): 1}
     debt = object()
     r.rounds = 1, n, below, above, debt
     needed = size.bit_length() + x.exponent - x.grain

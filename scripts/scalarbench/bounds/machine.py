@@ -52,6 +52,10 @@ class Machine:
             self.bind(name, function)
         return self._functions[name](*arguments)
 
+    def follow(self, name: str, *arguments: Any) -> Any:
+        """Call without a summary, so that the results keep their polynomials."""
+        return self._translate(name)(*arguments)
+
     def bind(self, name: str, function: Callable[..., Any]) -> None:
         self._functions[name] = function
         for scope in self._callers.get(name, []):

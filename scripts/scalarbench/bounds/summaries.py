@@ -41,6 +41,10 @@ Shape = Range | int
 Place = tuple[int, int, int]
 
 
+class Diverges(Exception):
+    """A step is at fault again and again, on ever new ranges. The message is its first fault."""
+
+
 class Related(Exception):
     """Ranges alone would lose too much of this call: it has to be followed in place."""
 
@@ -114,6 +118,7 @@ class Summarized:
     proofs: int = 0
     reuses: int = 0
     refusals: int = 0
+    faults: list[str] = field(default_factory=list)
     shallow: bool = False  # known not to multiply a product again, as a whole step does
 
     def __call__(self, *arguments: Any) -> Any:
@@ -221,6 +226,9 @@ class Summarized:
             whole = not _fragile(outputs) and (audit.depth or not (linear or audit.debts))
             if whole or audit.depth > 1:
                 verdicts = [audit.verdict(x) for x in (*outputs, given_out)]
+                self.faults += [v.fault for v in verdicts if v.fault and audit.depth > 1][:1]
+                if len(self.faults) > PATIENCE:
+                    raise Diverges(self.faults[0])
                 if machine.coarse and audit.depth:
                     writes = [(place, _coarsened(shape)) for place, shape in writes]
                 summary = Summary(writes, result, verdicts, control, audit.depth)

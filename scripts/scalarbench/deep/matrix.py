@@ -1,7 +1,6 @@
 """Runs the deep checks, and shows their verdicts as a matrix of implementation against check."""
 
 import contextlib
-import importlib
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -12,8 +11,10 @@ from scalarbench.deep import (
     aarch64,
     abi,
     answers,
+    bounds,
     buffers,
     features,
+    field,
     linking,
     rounding,
     sanitizers,
@@ -36,18 +37,12 @@ class Check:
     shares_builds: bool = True
 
 
-def _external(module: str) -> Check:
-    return Check(
-        lambda c: importlib.import_module(f"scalarbench.{module}").check(c.implementation), False
-    )
-
-
 CHECKS = {
     "answers": Check(answers.check),
     "buffers": Check(buffers.check),
     "rounding": Check(rounding.check),
-    "bounds": _external("bounds"),
-    "field": _external("fieldtest"),
+    "bounds": Check(bounds.check, False),
+    "field": Check(field.check, False),
     "taint": Check(taint.check, False),
     "trace": Check(trace.check, False),
     "symbols": Check(symbols.check),

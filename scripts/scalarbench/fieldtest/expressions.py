@@ -1,0 +1,91 @@
+"""What the field test computes. Each expression in a, b and c is both C and Python: the header of
+its interface, in this folder, gives its functions in C, and model.py gives them on integers.
+
+Operands are sums and differences up to the largest size that the field's header allows.
+"""
+
+SMALL = 2**20 - 1
+
+_SCALAR = [
+    *("add(a, b)", "sub(a, b)", "mul(a, b)", "square(a)", f"times(a, {SMALL})"),
+    *("mul(add(a, a), add(b, b))", "mul(sub(a, b), sub(a, c))", "mul(add(a, b), sub(a, c))"),
+    *("square(add(a, a))", "square(sub(a, b))", f"times(sub(a, b), {SMALL})"),
+    *("sub(mul(a, b), square(c))", "either(0, a, b)", "either(1, a, b)"),
+]
+
+# From an interface, and a header of common/ that a directory includes, to more expressions.
+# An interface applies if the directory has one of the headers in ENTRANCES.
+EXPRESSIONS = {
+    "number": {
+        "divide.h": [
+            *("divide(b, a)", "invert(a)", "sub(a, b)", "is_zero(sub(a, b))"),
+            *(f"times(a, {SMALL})", f"times(a, -{SMALL})"),
+        ],
+    },
+    "scalar": {
+        "field/limbwise.h": _SCALAR,
+        "field/amd64.h": _SCALAR,
+        "field/signed_limbs.h": [
+            *("mul(sum(a, 6), sum(b, 6))", "mul(sum(a, 6), negate(sum(b, 6)))"),
+            *("square(sum(a, 6))", "square(negate(sum(a, 6)))", "carry(sub(sum(a, 8), sum(b, 8)))"),
+        ],
+        "curve/element.h": ["negate(a)", "invert(a)"],
+        "prime/p25519.h": ["fermat(a)"],
+        "prime/p521.h": ["fermat(a)"],
+    },
+    "fe4": {
+        "field/fe4.h": [
+            *("add(a, b)", "negate(a)", "mul(a, b)", "square(a)", "hadamard(a, 1)"),
+            *("mul(hadamard(a, 1), hadamard(b, 1))", "square(hadamard(mul(a, b), 1))"),
+            "mul(hadamard(sum(a, 3), 3), hadamard(sum(b, 3), 3))",
+            "hadamard(add(mul(a, b), negate(square(c))), 3)",
+            *("exchange(a, 1)", "exchange(a, 2)", "odds(a, b)", "upper_half_from(a, b)"),
+        ],
+        "curve/nath_sarkar4.h": [f"scale_add(hadamard(a, 1), {SMALL}, mul(b, c))"],
+        "curve/kummer4.h": ["square_scaled_hadamard(hadamard(a, 1), hadamard(b, 1), 1699, 1700)"],
+    },
+    "fv": {
+        "field/fv.h": [
+            *("add(a, b)", "sub(a, b)", "mul(a, b)", "carry(sub(mul(a, b), mul(a, c)))"),
+            "mul(carry(add(mul(a, b), mul(a, b))), carry(sub(c, mul(a, b))))",
+            *("either(0, a, b)", "either(1, a, b)", "exchange(a, 1)", "exchange(a, 2)"),
+        ],
+        "field/fv_ifma.h": [f"mul(scale_add(mul(a, b), {2**17 - 1}, mul(a, c)), a)"],
+        "field/fv_ifma_p25519.h": ["square(a)"],
+        "field/fv_split.h": [
+            *("square(a)", "scale_add(a, -2, b)", "mul_uncarried(square(a), b)"),
+            "mul_uncarried(mul(a, b), c)",
+        ],
+        "curve/comb25519.h": ["through_words(a)"],
+    },
+    "tuple": {
+        "field/paired_linear.h": [
+            *("sub(a, b)", "carry(mul(a, b))", "carry(square(a))", "carry(mul(sub(a, b), c))"),
+            "carry(mul(difference_sum(scale_add(c, 0, a)), sum_difference(scale_add(c, 0, b))))",
+            *("carry(square(sum_difference(mul(a, b))))", "difference_sum(square(a))"),
+            *("carry(scale_add(sub(a, b), 121665, c))", "carry(mul_by_prepared(a, b))"),
+            *("exchange(a, 1)", "upper_half_from(a, b)", "either(0, a, b)", "either(1, a, b)"),
+        ],
+    },
+    "quad": {
+        "field/p521_quad.h": [
+            *("add(a, b)", "sub(a, b)", "negate(a)", "carry(sum(a, 7))"),
+            *("carry(negate(sum(a, 7)))", "mul(a, b)", "square(a)", "sub(mul(a, b), square(c))"),
+            *("mul(sum(a, 3), sum(b, 4))", "mul(sum(a, 6), negate(sum(b, 2)))"),
+            *("mul(negate(sum(a, 2)), negate(sum(b, 6)))", "mul(sub(sum(a, 4), sum(b, 3)), c)"),
+            *("square(sum(a, 3))", "square(negate(sum(a, 3)))"),
+        ],
+    },
+}
+ENTRANCES = {
+    *("divide.h", "field/limbwise.h", "field/amd64.h", "field/fe4.h", "field/fv.h"),
+    *("field/paired_linear.h", "field/p521_quad.h"),
+}
+
+
+def for_headers(headers: set[str]) -> dict[str, list[str]]:
+    return {
+        interface: [text for header, texts in table.items() if header in headers for text in texts]
+        for interface, table in EXPRESSIONS.items()
+        if headers & ENTRANCES & set(table)
+    }
