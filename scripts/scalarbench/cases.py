@@ -3,11 +3,15 @@
 import functools
 import hashlib
 import random
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scalarbench import model
 from scalarbench.primitives import Primitive
+
+# The model takes seconds for some primitives, which two threads must not both spend.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -62,9 +66,14 @@ def ordinary(primitive: Primitive) -> list[Case]:
     return cases
 
 
-@functools.cache
 def hard(primitive: Primitive) -> list[Case]:
     """The kinds of input on which other libraries have gone wrong."""
+    with _ONE_AT_A_TIME:
+        return _hard(primitive)
+
+
+@functools.cache
+def _hard(primitive: Primitive) -> list[Case]:
     scalar, point = _random_scalar(primitive, "hard"), ordinary(primitive)[0].result
     cases = []
     if primitive.name == "curve25519":

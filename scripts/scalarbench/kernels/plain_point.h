@@ -22,7 +22,7 @@ INLINE void kernel_start(point *p, entry *e) {
     fe xy[2];                                                                                      \
     (void)in;                                                                                      \
     kernel_start(&p, &e);                                                                          \
-    while (count--) statement;                                                                     \
+    for (long n = 0; n < count; n++) statement;                                                    \
     point_to_affine(&xy[0], &xy[1], &p);                                                           \
     FOR(i, 2) {                                                                                    \
       number n;                                                                                    \

@@ -13,13 +13,14 @@ INLINE void kernel_store(u8 *out, int index, const fe *a) {
   number_store(out + index * P_BYTES, &n);
 }
 
-/* Each of `chains` elements x, from the block's start, becomes `statement`'s x. y follows them. */
+/* Each of `chains` elements x, from the block's start, becomes `statement`'s x. y follows them.
+ * With `while (count--)` around it, gcc would apply FOR's unrolling to the outer loop too. */
 #define CHAIN_KERNEL(name, chains, statement)                                                      \
   KERNEL(name) {                                                                                   \
     fe all[chains], factor, *y = &factor;                                                          \
     for (int i = 0; i < chains; i++) kernel_load(&all[i], in, i);                                  \
     kernel_load(y, in, chains);                                                                    \
-    while (count--)                                                                                \
+    for (long n = 0; n < count; n++)                                                               \
       FOR(i, chains) {                                                                             \
         fe *x = &all[i];                                                                           \
         KERNEL_KEEP(factor);                                                                       \
