@@ -8,7 +8,6 @@ import re
 import pytest
 
 from clibrary import amd64, load
-from generate import ladder25519
 from scalarbench import model, paths
 from scalarbench.kernels import longa_gebotys
 from scalarbench.primitives import PRIMITIVES
@@ -164,7 +163,3 @@ def test_operation_counts_are_those_of_table_1():
         "longa/edwards": [(4, 3), (7, 0), (8, 0), (11, 3), (12, 3)],
         "longa/doubling": [(4, 4), (4, 4)],
     }
-
-
-def test_precomputed_ladder_table_is_up_to_date():
-    assert ladder25519.OUTPUT.read_text() == ladder25519.text()

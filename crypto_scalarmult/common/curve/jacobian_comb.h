@@ -88,27 +88,18 @@ NOINLINE void points_add_neighbours(points *p, int n) {
   }
 }
 
-INLINE void points_get(point *r, const points *p, int lane) {
-  quad_to_element(&r->x, &p->x, lane);
-  quad_to_element(&r->y, &p->y, lane);
-  quad_to_element(&r->z, &p->z, lane);
-}
-
 #include "comb_quad.h"
 
-/* Before the last addition, each sum and difference has only +-1 and +-3 for its digits in base 16,
- * and no multiple of r in range has that form (tests/test_records521.py). The last can meet equal
- * or opposite points. */
+/* No scalar makes an addition meet equal points, and only a multiple of r makes the last one meet
+ * opposite points. tests/test_records521.py goes through the multiples of r that could. */
 NOINLINE void comb_sum(point *r, const u8 *k) {
   points p;
-  point twice;
   comb_multiply(&p, k);
   points_add_neighbours(&p, 1);
-  points_get(&twice, &p, 1);
-  point_double(&twice);
   points_add_neighbours(&p, 2);
-  points_get(r, &p, 0);
-  point_move(r, &twice, fe_is_zero(&r->z) & fe_is_zero(&r->x));
+  quad_to_element(&r->x, &p.x, 0);
+  quad_to_element(&r->y, &p.y, 0);
+  quad_to_element(&r->z, &p.z, 0);
 }
 
 #define FIXED_BASE(r, k) WITH_LIMB_ROUNDING(comb_sum(r, k))

@@ -14,1862 +14,1862 @@
 NAME:
 	push %rbp
 	mov %rsp, %rbp
-	sub $3872, %rsp
+	sub $3680, %rsp
 	and $-64, %rsp
 	lea .Lconstants(%rip), %r10
 
 	/* the step */
-	vmovapd 224(%rsi), %ymm0
-	vmovapd 192(%r10), %ymm1
-	vfmadd231pd 64(%rsi), %ymm0, %ymm1
-	vmovapd 32(%rsi), %ymm2
-	vmovapd 288(%r10), %ymm3
-	vfmadd231pd 192(%rsi), %ymm2, %ymm3
-	vmovapd 288(%r10), %ymm4
-	vsubpd %ymm3, %ymm4, %ymm5
+	vmovapd 32(%rsi), %ymm0
+	vmovapd 288(%r10), %ymm1
+	vfmadd231pd 192(%rsi), %ymm0, %ymm1
+	vmovapd 288(%r10), %ymm2
+	vsubpd %ymm1, %ymm2, %ymm3
+	vmovapd 224(%rsi), %ymm4
+	vmovapd 192(%r10), %ymm5
+	vfmadd231pd 64(%rsi), %ymm4, %ymm5
 	vmovapd 256(%rsi), %ymm6
-	vfmadd132pd %ymm2, %ymm1, %ymm6
+	vfmadd132pd %ymm0, %ymm5, %ymm6
 	vmovapd 0(%rsi), %ymm7
-	vfmadd132pd %ymm0, %ymm3, %ymm7
+	vfmadd132pd %ymm4, %ymm1, %ymm7
 	vmovapd 192(%rsi), %ymm8
 	vmovapd 0(%r10), %ymm9
 	vfmadd231pd 0(%rsi), %ymm8, %ymm9
-	vfmadd231pd %ymm8, %ymm2, %ymm5
-	vmovapd 192(%r10), %ymm10
-	vsubpd %ymm1, %ymm10, %ymm11
-	vmovapd 224(%r10), %ymm12
-	vfmadd231pd %ymm0, %ymm2, %ymm12
-	vsubpd %ymm7, %ymm3, %ymm3
-	vmovapd 64(%rsi), %ymm13
-	vmovapd 128(%r10), %ymm14
-	vfmadd231pd 256(%rsi), %ymm13, %ymm14
+	vfmadd231pd %ymm8, %ymm0, %ymm3
+	vmovapd 224(%r10), %ymm10
+	vfmadd231pd %ymm4, %ymm0, %ymm10
+	vsubpd %ymm7, %ymm1, %ymm1
+	vmovapd 64(%rsi), %ymm11
+	vmovapd 128(%r10), %ymm12
+	vfmadd231pd 256(%rsi), %ymm11, %ymm12
+	vmovapd 224(%r10), %ymm13
+	vsubpd %ymm10, %ymm13, %ymm14
+	vmovapd 128(%r10), %ymm15
+	vsubpd %ymm12, %ymm15, %ymm13
+	vmovapd 192(%r10), %ymm2
+	vsubpd %ymm5, %ymm2, %ymm2
+	vfmadd231pd %ymm4, %ymm0, %ymm14
 	vmovapd 96(%rsi), %ymm15
 	vfmadd132pd %ymm8, %ymm6, %ymm15
-	vfmadd231pd 0(%rsi), %ymm0, %ymm3
-	vaddpd %ymm3, %ymm5, %ymm3
-	vsubpd %ymm15, %ymm6, %ymm5
-	vfmadd231pd 96(%rsi), %ymm8, %ymm5
-	vmovapd 96(%rsi), %ymm10
-	vfmadd132pd %ymm0, %ymm14, %ymm10
-	vfmadd231pd %ymm0, %ymm13, %ymm11
-	vmovapd 224(%r10), %ymm4
-	vsubpd %ymm12, %ymm4, %ymm4
-	vmovapd %ymm3, 32(%rsp)
-	vmovapd 128(%r10), %ymm3
-	vsubpd %ymm14, %ymm3, %ymm3
-	vsubpd %ymm6, %ymm1, %ymm1
-	vsubpd %ymm10, %ymm14, %ymm6
-	vmovapd 0(%r10), %ymm14
-	vsubpd %ymm9, %ymm14, %ymm14
-	vfmadd231pd 0(%rsi), %ymm8, %ymm14
-	vmovapd %ymm7, 64(%rsp)
+	vmovapd %ymm7, 32(%rsp)
 	vmovapd 0(%rsi), %ymm7
 	vfmadd132pd 288(%rsi), %ymm15, %ymm7
-	vfmadd231pd 256(%rsi), %ymm2, %ymm1
-	vaddpd %ymm1, %ymm11, %ymm1
-	vaddpd %ymm5, %ymm1, %ymm1
-	vmovapd %ymm12, %ymm5
-	vfmadd231pd %ymm8, %ymm13, %ymm5
-	vsubpd %ymm5, %ymm12, %ymm11
-	vfmadd231pd %ymm8, %ymm13, %ymm11
-	vsubpd %ymm7, %ymm15, %ymm12
-	vmovapd 288(%rsi), %ymm15
-	vfmadd231pd 0(%rsi), %ymm15, %ymm12
-	vfmadd231pd %ymm0, %ymm2, %ymm4
-	vfmadd231pd 96(%rsi), %ymm0, %ymm6
-	vmovapd %ymm7, 96(%rsp)
-	vmovapd 256(%rsi), %ymm7
+	vmovapd %ymm7, 64(%rsp)
+	vsubpd %ymm7, %ymm15, %ymm7
+	vsubpd %ymm6, %ymm5, %ymm5
+	vsubpd %ymm15, %ymm6, %ymm6
+	vfmadd231pd %ymm4, %ymm11, %ymm2
+	vfmadd231pd 0(%rsi), %ymm4, %ymm1
+	vmovapd 96(%rsi), %ymm15
+	vfmadd132pd %ymm4, %ymm12, %ymm15
+	vaddpd %ymm1, %ymm3, %ymm1
+	vfmadd231pd 96(%rsi), %ymm8, %ymm6
+	vmovapd 256(%rsi), %ymm3
+	vmovapd %ymm1, 96(%rsp)
+	vmovapd 64(%r10), %ymm1
+	vfmadd231pd 96(%rsi), %ymm3, %ymm1
+	vfmadd231pd %ymm3, %ymm0, %ymm5
+	vaddpd %ymm5, %ymm2, %ymm2
+	vaddpd %ymm6, %ymm2, %ymm2
+	vmovapd %ymm10, %ymm5
+	vfmadd231pd %ymm8, %ymm11, %ymm5
+	vsubpd %ymm15, %ymm12, %ymm6
+	vfmadd231pd 96(%rsi), %ymm4, %ymm6
+	vmovapd 288(%rsi), %ymm12
+	vfmadd231pd 0(%rsi), %ymm12, %ymm7
+	vmovapd %ymm15, %ymm4
+	vfmadd231pd %ymm12, %ymm0, %ymm4
 	vmovapd 64(%r10), %ymm0
-	vfmadd231pd 96(%rsi), %ymm7, %ymm0
-	vmovapd %ymm14, 128(%rsp)
-	vmovapd 64(%r10), %ymm14
-	vsubpd %ymm0, %ymm14, %ymm14
-	vaddpd %ymm12, %ymm1, %ymm1
-	vmovapd %ymm10, %ymm12
-	vfmadd231pd %ymm15, %ymm2, %ymm12
-	vmovapd %ymm1, 160(%rsp)
-	vmovapd 128(%rsi), %ymm1
-	vfmadd132pd %ymm8, %ymm12, %ymm1
-	vmovapd 0(%rsi), %ymm8
-	vfmadd132pd %ymm7, %ymm5, %ymm8
-	vsubpd %ymm8, %ymm5, %ymm5
-	vsubpd %ymm12, %ymm10, %ymm10
-	vfmadd231pd 0(%rsi), %ymm7, %ymm5
-	vfmadd231pd %ymm7, %ymm13, %ymm3
-	vaddpd %ymm6, %ymm3, %ymm3
-	vfmadd231pd %ymm15, %ymm2, %ymm10
+	vsubpd %ymm1, %ymm0, %ymm0
+	vfmadd231pd %ymm3, %ymm11, %ymm13
+	vaddpd %ymm6, %ymm13, %ymm6
+	vmovapd 0(%rsi), %ymm13
+	vfmadd132pd %ymm3, %ymm5, %ymm13
+	vaddpd %ymm7, %ymm2, %ymm2
+	vmovapd %ymm1, %ymm7
+	vfmadd231pd %ymm12, %ymm11, %ymm7
+	vsubpd %ymm7, %ymm1, %ymm1
+	vsubpd %ymm5, %ymm10, %ymm10
+	vfmadd231pd %ymm8, %ymm11, %ymm10
+	vaddpd %ymm10, %ymm14, %ymm10
+	vmovapd 32(%r10), %ymm14
+	vmovapd %ymm2, 128(%rsp)
+	vmulpd 224(%rsi), %ymm14, %ymm2
+	vsubpd %ymm4, %ymm15, %ymm15
+	vmovapd %ymm2, 160(%rsp)
+	vmulpd %ymm14, %ymm12, %ymm2
+	vfmadd231pd 32(%rsi), %ymm12, %ymm15
+	vaddpd %ymm15, %ymm6, %ymm6
+	vfmadd231pd 96(%rsi), %ymm3, %ymm0
+	vsubpd %ymm13, %ymm5, %ymm5
+	vfmadd231pd 0(%rsi), %ymm3, %ymm5
+	vaddpd %ymm5, %ymm10, %ymm5
+	vmovapd 128(%rsi), %ymm10
+	vfmadd132pd 224(%rsi), %ymm7, %ymm10
+	vsubpd %ymm10, %ymm7, %ymm7
+	vmovapd 128(%rsi), %ymm15
+	vfmadd231pd 224(%rsi), %ymm15, %ymm7
+	vmovapd %ymm5, 192(%rsp)
+	vmovapd 96(%rsi), %ymm5
+	vfmadd132pd %ymm2, %ymm9, %ymm5
+	vfmadd231pd %ymm12, %ymm11, %ymm1
+	vaddpd %ymm1, %ymm0, %ymm0
+	vaddpd %ymm7, %ymm0, %ymm0
+	vmovapd %ymm4, %ymm1
+	vfmadd231pd %ymm8, %ymm15, %ymm1
+	vmulpd %ymm14, %ymm3, %ymm7
+	vmovapd 0(%r10), %ymm12
+	vsubpd %ymm9, %ymm12, %ymm3
+	vsubpd %ymm5, %ymm9, %ymm9
+	vfmadd231pd 96(%rsi), %ymm2, %ymm9
+	vsubpd %ymm1, %ymm4, %ymm4
+	vfmadd231pd %ymm8, %ymm15, %ymm4
+	vmovapd 0(%rsi), %ymm12
+	vfmadd132pd 320(%rsi), %ymm1, %ymm12
+	vsubpd %ymm12, %ymm1, %ymm1
+	vmovapd 320(%rsi), %ymm11
+	vfmadd231pd 0(%rsi), %ymm11, %ymm1
+	vaddpd %ymm4, %ymm6, %ymm4
+	vmovapd 32(%rsi), %ymm6
+	vfmadd132pd %ymm11, %ymm10, %ymm6
+	vsubpd %ymm6, %ymm10, %ymm10
+	vfmadd231pd 32(%rsi), %ymm11, %ymm10
+	vfmadd231pd 0(%rsi), %ymm8, %ymm3
+	vaddpd %ymm10, %ymm0, %ymm0
+	vmovapd %ymm5, %ymm10
+	vfmadd231pd %ymm7, %ymm15, %ymm10
+	vaddpd %ymm1, %ymm4, %ymm1
+	vmovapd 160(%rsi), %ymm4
+	vfmadd132pd %ymm8, %ymm6, %ymm4
+	vsubpd %ymm4, %ymm6, %ymm6
+	vsubpd %ymm10, %ymm5, %ymm5
+	vmulpd %ymm14, %ymm11, %ymm11
+	vmovapd %ymm1, 224(%rsp)
+	vmovapd 64(%rsi), %ymm1
+	vfmadd132pd %ymm11, %ymm10, %ymm1
+	vsubpd %ymm1, %ymm10, %ymm10
+	vfmadd231pd %ymm7, %ymm15, %ymm5
+	vfmadd231pd 64(%rsi), %ymm11, %ymm10
+	vfmadd231pd 160(%rsi), %ymm8, %ymm6
+	vaddpd %ymm9, %ymm3, %ymm3
+	vmulpd 352(%rsi), %ymm14, %ymm9
+	vmovapd 32(%rsp), %ymm8
+	vfmadd231pd %ymm2, %ymm15, %ymm8
+	vmovapd 160(%rsi), %ymm14
+	vfmadd132pd 160(%rsp), %ymm1, %ymm14
+	vsubpd %ymm14, %ymm1, %ymm1
+	vaddpd %ymm5, %ymm3, %ymm3
 	vaddpd %ymm10, %ymm3, %ymm3
-	vmulpd 32(%r10), %ymm15, %ymm6
-	vfmadd231pd 96(%rsi), %ymm7, %ymm14
-	vsubpd %ymm1, %ymm12, %ymm10
-	vmovapd 128(%rsi), %ymm12
-	vfmadd231pd 192(%rsi), %ymm12, %ymm10
-	vaddpd %ymm10, %ymm3, %ymm3
-	vmovapd %ymm0, %ymm10
-	vfmadd231pd %ymm15, %ymm13, %ymm10
-	vmovapd 96(%rsi), %ymm2
-	vfmadd132pd %ymm6, %ymm9, %ymm2
-	vmulpd 32(%r10), %ymm7, %ymm7
-	vsubpd %ymm10, %ymm0, %ymm0
-	vfmadd231pd %ymm15, %ymm13, %ymm0
-	vaddpd %ymm11, %ymm4, %ymm4
-	vmovapd 0(%rsi), %ymm11
-	vfmadd132pd 320(%rsi), %ymm1, %ymm11
-	vaddpd %ymm5, %ymm4, %ymm4
-	vmovapd %ymm2, %ymm5
-	vfmadd231pd %ymm7, %ymm12, %ymm5
-	vsubpd %ymm2, %ymm9, %ymm9
-	vsubpd %ymm5, %ymm2, %ymm2
+	vaddpd %ymm6, %ymm0, %ymm0
+	vmovapd 160(%rsi), %ymm5
+	vfmadd231pd 160(%rsp), %ymm5, %ymm1
+	vmovapd 32(%rsp), %ymm6
+	vsubpd %ymm8, %ymm6, %ymm6
+	vfmadd231pd %ymm2, %ymm15, %ymm6
+	vmovapd %ymm12, %ymm10
+	vfmadd231pd %ymm9, %ymm5, %ymm10
+	vaddpd %ymm1, %ymm3, %ymm1
+	vmovapd 0(%rsi), %ymm3
+	vfmadd132pd 352(%rsi), %ymm4, %ymm3
+	vmovapd %ymm1, 256(%rsp)
+	vsubpd 128(%r10), %ymm10, %ymm1
+	vaddpd %ymm1, %ymm0, %ymm0
+	vsubpd %ymm10, %ymm12, %ymm1
+	vmovapd %ymm13, %ymm10
+	vfmadd231pd %ymm11, %ymm15, %ymm10
+	vsubpd %ymm10, %ymm13, %ymm12
+	vfmadd231pd %ymm11, %ymm15, %ymm12
+	vaddpd 96(%rsp), %ymm6, %ymm6
+	vaddpd 192(%rsp), %ymm12, %ymm12
+	vsubpd %ymm3, %ymm4, %ymm4
+	vmovapd 0(%rsi), %ymm13
+	vfmadd231pd 352(%rsi), %ymm13, %ymm4
+	vaddpd %ymm4, %ymm0, %ymm0
+	vmovapd 96(%rsi), %ymm4
+	vfmadd132pd %ymm11, %ymm8, %ymm4
+	vsubpd %ymm4, %ymm8, %ymm8
+	vfmadd231pd 96(%rsi), %ymm11, %ymm8
+	vmovapd %ymm10, %ymm13
+	vfmadd231pd %ymm2, %ymm5, %ymm13
+	vaddpd %ymm8, %ymm6, %ymm6
+	vsubpd %ymm13, %ymm10, %ymm8
+	vfmadd231pd %ymm2, %ymm5, %ymm8
+	vaddpd %ymm8, %ymm12, %ymm2
+	vsubpd 64(%r10), %ymm3, %ymm3
+	vmovapd 64(%rsp), %ymm8
+	vfmadd231pd %ymm11, %ymm5, %ymm8
+	vmovapd %ymm4, %ymm10
+	vfmadd231pd %ymm7, %ymm5, %ymm10
+	vmovapd 64(%rsi), %ymm12
+	vfmadd132pd %ymm9, %ymm10, %ymm12
+	vmovapd %ymm0, 288(%rsp)
+	vsubpd 288(%r10), %ymm12, %ymm0
+	vaddpd %ymm0, %ymm2, %ymm0
+	vsubpd %ymm12, %ymm10, %ymm2
+	vmovapd 64(%rsp), %ymm12
+	vsubpd %ymm8, %ymm12, %ymm12
+	vfmadd231pd %ymm11, %ymm5, %ymm12
+	vaddpd 128(%rsp), %ymm12, %ymm11
+	vmovapd 96(%rsi), %ymm12
+	vfmadd132pd %ymm9, %ymm13, %ymm12
+	vsubpd %ymm12, %ymm13, %ymm13
+	vfmadd231pd 96(%rsi), %ymm9, %ymm13
+	vfmadd231pd %ymm9, %ymm5, %ymm1
+	vaddpd %ymm13, %ymm0, %ymm0
+	vmovapd %ymm8, %ymm13
+	vfmadd231pd %ymm9, %ymm15, %ymm13
+	vsubpd %ymm10, %ymm4, %ymm4
+	vsubpd %ymm13, %ymm8, %ymm8
+	vfmadd231pd %ymm9, %ymm15, %ymm8
+	vmovapd 32(%rsi), %ymm10
+	vfmadd132pd %ymm9, %ymm14, %ymm10
+	vsubpd 224(%r10), %ymm12, %ymm12
+	vaddpd %ymm12, %ymm11, %ymm11
+	vmovapd 416(%rsi), %ymm12
+	vmovapd 288(%r10), %ymm15
+	vfmadd231pd 576(%rsi), %ymm12, %ymm15
+	vfmadd231pd 64(%rsi), %ymm9, %ymm2
+	vaddpd %ymm8, %ymm11, %ymm8
+	vmovapd 224(%r10), %ymm11
+	vfmadd231pd 608(%rsi), %ymm12, %ymm11
+	vfmadd231pd %ymm7, %ymm5, %ymm4
+	vmovapd 384(%rsi), %ymm7
+	vfmadd132pd 608(%rsi), %ymm15, %ymm7
+	vmovapd 288(%r10), %ymm5
+	vmovapd %ymm8, 320(%rsp)
+	vsubpd %ymm15, %ymm5, %ymm8
+	vsubpd %ymm7, %ymm15, %ymm15
+	vmovapd %ymm0, 352(%rsp)
+	vmovapd 448(%rsi), %ymm0
+	vmovapd 192(%r10), %ymm5
+	vfmadd231pd 608(%rsi), %ymm0, %ymm5
+	vaddpd %ymm4, %ymm6, %ymm4
+	vmovapd 192(%r10), %ymm6
+	vmovapd %ymm7, 384(%rsp)
+	vsubpd %ymm5, %ymm6, %ymm7
+	vsubpd %ymm10, %ymm14, %ymm14
+	vsubpd 0(%r10), %ymm10, %ymm10
+	vaddpd %ymm10, %ymm4, %ymm4
+	vaddpd %ymm2, %ymm4, %ymm2
+	vmovapd 576(%rsi), %ymm4
+	vmovapd 0(%r10), %ymm10
+	vfmadd231pd 384(%rsi), %ymm4, %ymm10
+	vsubpd %ymm6, %ymm13, %ymm13
+	vaddpd 224(%rsp), %ymm13, %ymm13
+	vmovapd %ymm11, %ymm6
+	vfmadd231pd %ymm4, %ymm0, %ymm6
+	vaddpd %ymm1, %ymm13, %ymm1
+	vfmadd231pd %ymm4, %ymm12, %ymm8
+	vfmadd231pd 32(%rsi), %ymm9, %ymm14
+	vmovapd 384(%rsi), %ymm9
+	vfmadd132pd 640(%rsi), %ymm6, %ymm9
+	vmovapd 32(%r10), %ymm13
+	vfmadd213pd 256(%rsp), %ymm13, %ymm3
+	vmovapd %ymm1, 416(%rsp)
+	vmovapd 224(%r10), %ymm1
 	vsubpd %ymm11, %ymm1, %ymm1
-	vmovapd 320(%rsi), %ymm15
-	vfmadd231pd 0(%rsi), %ymm15, %ymm1
-	vfmadd231pd %ymm7, %ymm12, %ymm2
-	vmovapd %ymm7, 192(%rsp)
-	vmovapd 224(%rsi), %ymm7
+	vaddpd %ymm14, %ymm3, %ymm3
+	vsubpd %ymm6, %ymm11, %ymm11
+	vsubpd %ymm9, %ymm6, %ymm6
+	vfmadd231pd %ymm4, %ymm0, %ymm11
+	vmovapd 640(%rsi), %ymm14
+	vfmadd231pd 384(%rsi), %ymm14, %ymm6
+	vmovapd %ymm3, 448(%rsp)
+	vmovapd 128(%r10), %ymm3
+	vfmadd231pd %ymm14, %ymm0, %ymm3
+	vmovapd %ymm2, 480(%rsp)
+	vmovapd 608(%rsi), %ymm2
+	vfmadd231pd 384(%rsi), %ymm2, %ymm15
+	vfmadd231pd %ymm2, %ymm12, %ymm1
+	vaddpd %ymm11, %ymm1, %ymm1
+	vfmadd231pd %ymm2, %ymm0, %ymm7
+	vaddpd %ymm6, %ymm1, %ymm1
+	vmovapd %ymm5, %ymm6
+	vfmadd231pd %ymm14, %ymm12, %ymm6
+	vsubpd %ymm6, %ymm5, %ymm5
+	vaddpd %ymm15, %ymm8, %ymm8
+	vmulpd %ymm13, %ymm14, %ymm11
+	vmovapd 64(%r10), %ymm15
+	vfmadd231pd 480(%rsi), %ymm14, %ymm15
+	vmovapd %ymm1, 512(%rsp)
+	vmovapd 480(%rsi), %ymm1
+	vfmadd132pd %ymm4, %ymm6, %ymm1
+	vmovapd %ymm8, 544(%rsp)
+	vmovapd 480(%rsi), %ymm8
+	vfmadd132pd %ymm2, %ymm3, %ymm8
+	vfmadd231pd %ymm14, %ymm12, %ymm5
+	vsubpd %ymm1, %ymm6, %ymm6
+	vmovapd %ymm11, 576(%rsp)
+	vmovapd 128(%r10), %ymm11
+	vsubpd %ymm3, %ymm11, %ymm11
+	vfmadd231pd %ymm14, %ymm0, %ymm11
+	vmulpd %ymm13, %ymm2, %ymm14
+	vmovapd %ymm14, 608(%rsp)
+	vmovapd 0(%r10), %ymm14
+	vsubpd %ymm10, %ymm14, %ymm14
+	vaddpd %ymm5, %ymm7, %ymm5
+	vsubpd %ymm8, %ymm3, %ymm3
+	vfmadd231pd 384(%rsi), %ymm4, %ymm14
+	vfmadd231pd 480(%rsi), %ymm4, %ymm6
+	vmovapd 384(%rsi), %ymm7
+	vfmadd132pd 672(%rsi), %ymm1, %ymm7
+	vsubpd %ymm7, %ymm1, %ymm1
+	vmovapd %ymm7, 640(%rsp)
+	vmovapd 64(%r10), %ymm7
+	vsubpd %ymm15, %ymm7, %ymm7
+	vmovapd 672(%rsi), %ymm4
+	vfmadd231pd 384(%rsi), %ymm4, %ymm1
+	vaddpd %ymm6, %ymm5, %ymm5
+	vaddpd %ymm1, %ymm5, %ymm1
+	vmovapd %ymm15, %ymm5
+	vfmadd231pd %ymm4, %ymm0, %ymm5
+	vmovapd %ymm8, %ymm6
+	vfmadd231pd %ymm4, %ymm12, %ymm6
+	vfmadd231pd 480(%rsi), %ymm2, %ymm3
+	vsubpd %ymm5, %ymm15, %ymm15
+	vsubpd %ymm6, %ymm8, %ymm8
+	vfmadd231pd %ymm4, %ymm12, %ymm8
+	vfmadd231pd %ymm4, %ymm0, %ymm15
+	vmulpd %ymm13, %ymm4, %ymm4
+	vmovapd %ymm1, 672(%rsp)
+	vmovapd 512(%rsi), %ymm1
+	vfmadd132pd %ymm2, %ymm5, %ymm1
+	vaddpd %ymm3, %ymm11, %ymm3
+	vaddpd %ymm8, %ymm3, %ymm3
+	vsubpd %ymm1, %ymm5, %ymm5
+	vmovapd 480(%rsi), %ymm8
+	vfmadd231pd 640(%rsi), %ymm8, %ymm7
+	vaddpd %ymm15, %ymm7, %ymm7
+	vmovapd 512(%rsi), %ymm11
+	vfmadd132pd 576(%rsi), %ymm6, %ymm11
+	vmovapd 384(%rsi), %ymm15
+	vfmadd132pd 704(%rsi), %ymm11, %ymm15
+	vsubpd %ymm15, %ymm11, %ymm0
+	vmovapd %ymm15, 704(%rsp)
+	vmovapd 704(%rsi), %ymm15
+	vfmadd231pd 384(%rsi), %ymm15, %ymm0
+	vsubpd %ymm11, %ymm6, %ymm6
+	vmovapd 512(%rsi), %ymm11
+	vfmadd231pd 576(%rsi), %ymm11, %ymm6
+	vaddpd %ymm6, %ymm3, %ymm3
+	vaddpd %ymm0, %ymm3, %ymm0
+	vmovapd %ymm10, %ymm3
+	vfmadd231pd %ymm4, %ymm8, %ymm3
+	vmovapd %ymm1, %ymm6
+	vfmadd231pd %ymm15, %ymm12, %ymm6
+	vmovapd %ymm0, 736(%rsp)
+	vmovapd 384(%rsp), %ymm0
+	vfmadd231pd %ymm4, %ymm11, %ymm0
+	vsubpd %ymm3, %ymm10, %ymm10
+	vmulpd %ymm13, %ymm15, %ymm13
+	vmovapd %ymm0, %ymm2
+	vfmadd231pd %ymm13, %ymm8, %ymm2
+	vsubpd %ymm6, %ymm1, %ymm1
+	vfmadd231pd %ymm15, %ymm12, %ymm1
+	vfmadd231pd 608(%rsi), %ymm11, %ymm5
+	vaddpd %ymm5, %ymm7, %ymm5
+	vmovapd %ymm9, %ymm7
+	vfmadd231pd %ymm13, %ymm11, %ymm7
+	vmovapd 576(%rsp), %ymm15
+	vfmadd132pd %ymm11, %ymm3, %ymm15
+	vfmadd231pd %ymm4, %ymm8, %ymm10
+	vaddpd %ymm10, %ymm14, %ymm10
+	vmovapd 544(%rsi), %ymm14
+	vfmadd132pd 576(%rsi), %ymm6, %ymm14
+	vsubpd %ymm14, %ymm6, %ymm6
+	vsubpd %ymm7, %ymm9, %ymm9
+	vsubpd %ymm2, %ymm0, %ymm12
+	vfmadd231pd %ymm13, %ymm8, %ymm12
+	vsubpd %ymm15, %ymm3, %ymm3
+	vmovapd 384(%rsp), %ymm8
+	vsubpd %ymm0, %ymm8, %ymm0
+	vfmadd231pd 576(%rsp), %ymm11, %ymm3
+	vaddpd %ymm3, %ymm10, %ymm3
+	vfmadd231pd %ymm4, %ymm11, %ymm0
+	vfmadd231pd %ymm13, %ymm11, %ymm9
+	vmovapd 544(%rsi), %ymm8
+	vfmadd231pd 576(%rsi), %ymm8, %ymm6
+	vaddpd %ymm1, %ymm5, %ymm1
+	vmovapd 448(%rsi), %ymm5
+	vfmadd132pd %ymm13, %ymm15, %ymm5
+	vmovapd 608(%rsp), %ymm10
+	vfmadd132pd %ymm8, %ymm5, %ymm10
+	vsubpd %ymm10, %ymm5, %ymm11
+	vaddpd 544(%rsp), %ymm0, %ymm0
+	vaddpd %ymm12, %ymm0, %ymm0
+	vsubpd %ymm5, %ymm15, %ymm5
+	vfmadd231pd 448(%rsi), %ymm13, %ymm5
+	vaddpd 512(%rsp), %ymm9, %ymm9
+	vaddpd %ymm5, %ymm3, %ymm3
+	vmovapd 736(%rsi), %ymm5
+	vmulpd 32(%r10), %ymm5, %ymm12
+	vaddpd %ymm6, %ymm1, %ymm1
+	vfmadd231pd 608(%rsp), %ymm8, %ymm11
+	vaddpd %ymm11, %ymm3, %ymm3
+	vmovapd 384(%rsi), %ymm6
+	vfmadd132pd %ymm5, %ymm14, %ymm6
+	vsubpd 64(%r10), %ymm6, %ymm11
+	vsubpd %ymm6, %ymm14, %ymm6
+	vmovapd 640(%rsp), %ymm14
+	vfmadd231pd %ymm13, %ymm8, %ymm14
+	vmovapd 640(%rsp), %ymm15
+	vsubpd %ymm14, %ymm15, %ymm15
+	vfmadd231pd 384(%rsi), %ymm5, %ymm6
+	vmovapd 704(%rsp), %ymm5
+	vfmadd231pd %ymm12, %ymm8, %ymm5
+	vfmadd231pd 32(%r10), %ymm11, %ymm3
+	vmovapd %ymm7, %ymm11
+	vfmadd231pd %ymm4, %ymm8, %ymm11
+	vsubpd %ymm11, %ymm7, %ymm7
+	vfmadd231pd %ymm4, %ymm8, %ymm7
+	vaddpd %ymm7, %ymm9, %ymm7
+	vsubpd 128(%r10), %ymm5, %ymm9
+	vaddpd %ymm9, %ymm1, %ymm1
+	vaddpd %ymm6, %ymm1, %ymm1
+	vmovapd 576(%rsp), %ymm6
+	vfmadd132pd %ymm8, %ymm2, %ymm6
+	vmovapd 448(%rsi), %ymm9
+	vfmadd132pd %ymm12, %ymm6, %ymm9
+	vmovapd %ymm4, 768(%rsp)
+	vsubpd 288(%r10), %ymm9, %ymm4
+	vaddpd %ymm4, %ymm7, %ymm4
+	vfmadd231pd %ymm13, %ymm8, %ymm15
+	vsubpd %ymm6, %ymm2, %ymm2
+	vmovapd 416(%rsi), %ymm7
 	vfmadd132pd %ymm12, %ymm10, %ymm7
 	vsubpd %ymm7, %ymm10, %ymm10
-	vaddpd %ymm1, %ymm3, %ymm1
-	vfmadd231pd 96(%rsi), %ymm6, %ymm9
-	vaddpd 128(%rsp), %ymm9, %ymm3
-	vaddpd %ymm2, %ymm3, %ymm2
-	vaddpd %ymm0, %ymm14, %ymm0
-	vfmadd231pd 224(%rsi), %ymm12, %ymm10
-	vmovapd 32(%r10), %ymm3
-	vmulpd 224(%rsi), %ymm3, %ymm9
-	vaddpd %ymm10, %ymm0, %ymm0
-	vmulpd %ymm3, %ymm15, %ymm10
-	vmovapd %ymm5, %ymm14
-	vfmadd231pd %ymm10, %ymm13, %ymm14
-	vsubpd %ymm14, %ymm5, %ymm5
-	vmovapd %ymm1, 224(%rsp)
-	vmovapd 32(%rsi), %ymm1
-	vfmadd132pd %ymm15, %ymm7, %ymm1
-	vmulpd 352(%rsi), %ymm3, %ymm3
-	vfmadd231pd %ymm10, %ymm13, %ymm5
-	vaddpd %ymm5, %ymm2, %ymm2
-	vmovapd 160(%rsi), %ymm5
-	vfmadd132pd %ymm9, %ymm14, %ymm5
-	vsubpd %ymm5, %ymm14, %ymm14
-	vfmadd231pd 160(%rsi), %ymm9, %ymm14
-	vmovapd 64(%rsp), %ymm9
-	vfmadd231pd %ymm6, %ymm12, %ymm9
-	vmovapd 64(%rsp), %ymm13
-	vsubpd %ymm9, %ymm13, %ymm13
-	vsubpd %ymm1, %ymm7, %ymm7
-	vfmadd231pd 32(%rsi), %ymm15, %ymm7
-	vaddpd %ymm14, %ymm2, %ymm2
-	vfmadd231pd %ymm6, %ymm12, %ymm13
-	vmovapd %ymm8, %ymm14
-	vfmadd231pd %ymm10, %ymm12, %ymm14
+	vfmadd231pd 416(%rsi), %ymm12, %ymm10
+	vmovapd %ymm13, 800(%rsp)
+	vmovapd 480(%rsi), %ymm13
+	vfmadd132pd %ymm12, %ymm11, %ymm13
+	vsubpd %ymm13, %ymm11, %ymm11
+	vfmadd231pd 480(%rsi), %ymm12, %ymm11
+	vaddpd %ymm11, %ymm4, %ymm4
+	vaddpd 672(%rsp), %ymm15, %ymm11
+	vsubpd %ymm9, %ymm6, %ymm6
+	vsubpd 0(%r10), %ymm7, %ymm7
+	vmovapd 512(%rsi), %ymm9
+	vfmadd132pd %ymm12, %ymm14, %ymm9
+	vfmadd231pd 448(%rsi), %ymm12, %ymm6
+	vfmadd231pd 576(%rsp), %ymm8, %ymm2
+	vaddpd %ymm2, %ymm0, %ymm0
 	vaddpd %ymm7, %ymm0, %ymm0
-	vmovapd 160(%rsi), %ymm7
-	vfmadd132pd 192(%rsi), %ymm1, %ymm7
-	vsubpd %ymm7, %ymm1, %ymm1
-	vmovapd 160(%rsi), %ymm15
-	vfmadd231pd 192(%rsi), %ymm15, %ymm1
-	vaddpd 32(%rsp), %ymm13, %ymm13
-	vmovapd %ymm2, 256(%rsp)
-	vmovapd %ymm11, %ymm2
-	vfmadd231pd %ymm3, %ymm15, %ymm2
-	vsubpd %ymm14, %ymm8, %ymm8
-	vfmadd231pd %ymm10, %ymm12, %ymm8
-	vaddpd %ymm8, %ymm4, %ymm4
-	vmovapd 96(%rsi), %ymm8
-	vfmadd132pd %ymm10, %ymm9, %ymm8
-	vaddpd %ymm1, %ymm0, %ymm0
-	vsubpd %ymm8, %ymm9, %ymm1
-	vfmadd231pd 96(%rsi), %ymm10, %ymm1
-	vaddpd %ymm1, %ymm13, %ymm1
-	vsubpd 128(%r10), %ymm2, %ymm9
-	vaddpd %ymm9, %ymm0, %ymm0
-	vmovapd 192(%rsp), %ymm9
-	vfmadd132pd %ymm15, %ymm8, %ymm9
-	vsubpd %ymm9, %ymm8, %ymm8
-	vfmadd231pd 192(%rsp), %ymm15, %ymm8
-	vmovapd 0(%rsi), %ymm13
-	vfmadd132pd 352(%rsi), %ymm7, %ymm13
-	vsubpd %ymm13, %ymm7, %ymm7
-	vaddpd %ymm8, %ymm1, %ymm1
-	vmovapd 64(%rsi), %ymm8
-	vfmadd132pd %ymm3, %ymm9, %ymm8
-	vsubpd %ymm8, %ymm9, %ymm9
-	vsubpd %ymm2, %ymm11, %ymm2
-	vmovapd 0(%rsi), %ymm11
-	vfmadd231pd 352(%rsi), %ymm11, %ymm7
-	vaddpd %ymm7, %ymm0, %ymm0
-	vmovapd %ymm14, %ymm7
-	vfmadd231pd %ymm6, %ymm15, %ymm7
-	vmovapd 32(%rsi), %ymm11
-	vfmadd132pd %ymm3, %ymm5, %ymm11
-	vmovapd %ymm0, 288(%rsp)
-	vsubpd 0(%r10), %ymm11, %ymm0
-	vsubpd %ymm7, %ymm14, %ymm14
-	vfmadd231pd 64(%rsi), %ymm3, %ymm9
-	vaddpd %ymm0, %ymm1, %ymm0
-	vsubpd %ymm11, %ymm5, %ymm1
-	vmovapd 96(%rsp), %ymm5
-	vfmadd231pd %ymm10, %ymm15, %ymm5
-	vaddpd %ymm9, %ymm0, %ymm0
-	vmovapd 96(%rsp), %ymm9
-	vsubpd %ymm5, %ymm9, %ymm9
-	vmovapd 416(%rsi), %ymm11
-	vmovapd %ymm0, 320(%rsp)
-	vmovapd 288(%r10), %ymm0
-	vfmadd231pd 576(%rsi), %ymm11, %ymm0
-	vfmadd231pd 32(%rsi), %ymm3, %ymm1
-	vfmadd231pd %ymm10, %ymm15, %ymm9
-	vmovapd 96(%rsi), %ymm10
-	vfmadd132pd %ymm3, %ymm7, %ymm10
-	vaddpd 160(%rsp), %ymm9, %ymm9
-	vfmadd231pd %ymm6, %ymm15, %ymm14
-	vsubpd 224(%r10), %ymm10, %ymm6
-	vsubpd %ymm10, %ymm7, %ymm7
-	vfmadd231pd 96(%rsi), %ymm3, %ymm7
-	vaddpd %ymm14, %ymm4, %ymm4
-	vmovapd %ymm5, %ymm10
-	vfmadd231pd %ymm3, %ymm12, %ymm10
-	vfmadd231pd %ymm3, %ymm15, %ymm2
-	vsubpd %ymm10, %ymm5, %ymm5
-	vsubpd 288(%r10), %ymm8, %ymm8
-	vmovapd 224(%r10), %ymm14
-	vfmadd231pd 608(%rsi), %ymm11, %ymm14
-	vaddpd %ymm8, %ymm4, %ymm4
-	vfmadd231pd %ymm3, %ymm12, %ymm5
-	vaddpd %ymm6, %ymm9, %ymm3
-	vaddpd %ymm7, %ymm4, %ymm4
-	vmovapd 448(%rsi), %ymm6
-	vmovapd 128(%r10), %ymm7
-	vfmadd231pd 640(%rsi), %ymm6, %ymm7
-	vmovapd 576(%rsi), %ymm8
-	vfmadd132pd %ymm6, %ymm14, %ymm8
-	vmovapd 192(%r10), %ymm9
-	vfmadd231pd 608(%rsi), %ymm6, %ymm9
-	vmovapd 384(%rsi), %ymm15
-	vfmadd132pd 640(%rsi), %ymm8, %ymm15
-	vsubpd %ymm15, %ymm8, %ymm12
-	vaddpd %ymm5, %ymm3, %ymm3
-	vmovapd 192(%r10), %ymm5
-	vmovapd %ymm4, 352(%rsp)
-	vsubpd %ymm9, %ymm5, %ymm4
-	vsubpd %ymm5, %ymm10, %ymm10
-	vaddpd 224(%rsp), %ymm10, %ymm10
-	vmovapd 224(%r10), %ymm5
-	vsubpd %ymm14, %ymm5, %ymm5
-	vaddpd %ymm2, %ymm10, %ymm2
-	vmovapd 576(%rsi), %ymm10
-	vmovapd %ymm2, 384(%rsp)
-	vmovapd 0(%r10), %ymm2
-	vfmadd231pd 384(%rsi), %ymm10, %ymm2
-	vsubpd %ymm8, %ymm14, %ymm8
-	vfmadd231pd %ymm10, %ymm6, %ymm8
-	vfmadd231pd 608(%rsi), %ymm11, %ymm5
-	vsubpd 64(%r10), %ymm13, %ymm13
-	vmovapd 32(%r10), %ymm14
-	vfmadd213pd 256(%rsp), %ymm14, %ymm13
-	vaddpd %ymm1, %ymm13, %ymm1
-	vaddpd %ymm8, %ymm5, %ymm5
-	vmovapd 640(%rsi), %ymm8
-	vfmadd231pd 384(%rsi), %ymm8, %ymm12
-	vmovapd %ymm9, %ymm13
-	vfmadd231pd %ymm8, %ymm11, %ymm13
-	vsubpd %ymm13, %ymm9, %ymm9
-	vaddpd %ymm12, %ymm5, %ymm5
-	vfmadd231pd 608(%rsi), %ymm6, %ymm4
-	vmovapd 288(%r10), %ymm12
-	vmovapd %ymm3, 416(%rsp)
-	vsubpd %ymm0, %ymm12, %ymm3
-	vfmadd231pd %ymm10, %ymm11, %ymm3
-	vfmadd231pd %ymm8, %ymm11, %ymm9
-	vmovapd 384(%rsi), %ymm12
-	vfmadd132pd 608(%rsi), %ymm0, %ymm12
-	vsubpd %ymm12, %ymm0, %ymm0
-	vmovapd %ymm1, 448(%rsp)
-	vmovapd 608(%rsi), %ymm1
-	vfmadd231pd 384(%rsi), %ymm1, %ymm0
-	vmovapd %ymm5, 480(%rsp)
-	vmovapd 480(%rsi), %ymm5
-	vfmadd132pd %ymm1, %ymm7, %ymm5
-	vaddpd %ymm9, %ymm4, %ymm4
-	vmovapd 0(%r10), %ymm9
+	vaddpd %ymm6, %ymm0, %ymm0
+	vaddpd 480(%rsp), %ymm0, %ymm2
+	vsubpd 480(%rsp), %ymm0, %ymm0
+	vsubpd %ymm9, %ymm14, %ymm6
+	vsubpd 192(%r10), %ymm9, %ymm7
+	vsubpd 288(%rsp), %ymm1, %ymm9
+	vaddpd 288(%rsp), %ymm1, %ymm1
+	vaddpd 160(%r10), %ymm1, %ymm14
+	vmovapd 704(%rsp), %ymm15
+	vsubpd %ymm5, %ymm15, %ymm5
+	vsubpd 160(%r10), %ymm14, %ymm14
+	vsubpd %ymm14, %ymm1, %ymm1
+	vaddpd %ymm10, %ymm3, %ymm3
+	vaddpd 448(%rsp), %ymm3, %ymm10
+	vfmadd231pd 512(%rsi), %ymm12, %ymm6
+	vaddpd 384(%r10), %ymm2, %ymm15
+	vfmadd231pd %ymm12, %ymm8, %ymm5
+	vsubpd 224(%r10), %ymm13, %ymm13
+	vaddpd %ymm13, %ymm11, %ymm11
+	vaddpd 352(%rsp), %ymm4, %ymm13
+	vaddpd 96(%r10), %ymm10, %ymm8
+	vaddpd %ymm6, %ymm11, %ymm6
+	vsubpd 96(%r10), %ymm8, %ymm8
+	vsubpd 384(%r10), %ymm15, %ymm11
+	vsubpd %ymm11, %ymm2, %ymm2
+	vaddpd %ymm8, %ymm2, %ymm2
+	vsubpd 448(%rsp), %ymm3, %ymm3
+	vaddpd 736(%rsp), %ymm7, %ymm7
+	vaddpd 96(%r10), %ymm3, %ymm15
+	vsubpd 96(%r10), %ymm15, %ymm15
+	vsubpd 352(%rsp), %ymm4, %ymm4
+	vaddpd %ymm5, %ymm7, %ymm5
+	vsubpd %ymm15, %ymm3, %ymm3
+	vaddpd 320(%r10), %ymm13, %ymm7
+	vsubpd 320(%r10), %ymm7, %ymm7
+	vsubpd %ymm7, %ymm13, %ymm13
+	vmovapd %ymm2, 832(%rsp)
+	vaddpd 160(%r10), %ymm9, %ymm2
+	vmovapd %ymm12, 864(%rsp)
+	vaddpd 320(%rsp), %ymm6, %ymm12
+	vmovapd %ymm1, 896(%rsp)
+	vaddpd 256(%r10), %ymm12, %ymm1
+	vmovapd %ymm15, 928(%rsp)
+	vaddpd 416(%rsp), %ymm5, %ymm15
+	vsubpd 160(%r10), %ymm2, %ymm2
 	vsubpd %ymm2, %ymm9, %ymm9
-	vfmadd231pd 384(%rsi), %ymm10, %ymm9
-	vmovapd %ymm15, 512(%rsp)
-	vmovapd 480(%rsi), %ymm15
-	vfmadd132pd %ymm10, %ymm13, %ymm15
-	vmovapd %ymm9, 544(%rsp)
-	vmovapd 384(%rsi), %ymm9
-	vfmadd132pd 672(%rsi), %ymm15, %ymm9
-	vmovapd %ymm9, 576(%rsp)
-	vsubpd %ymm9, %ymm15, %ymm9
-	vsubpd %ymm15, %ymm13, %ymm13
-	vmovapd 672(%rsi), %ymm15
-	vfmadd231pd 384(%rsi), %ymm15, %ymm9
-	vfmadd231pd 480(%rsi), %ymm10, %ymm13
-	vaddpd %ymm13, %ymm4, %ymm4
-	vaddpd %ymm0, %ymm3, %ymm0
+	vfmadd231pd 32(%r10), %ymm2, %ymm3
+	vmovapd 640(%rsi), %ymm2
+	vmovapd %ymm3, 960(%rsp)
 	vmovapd 128(%r10), %ymm3
-	vsubpd %ymm7, %ymm3, %ymm13
-	vfmadd231pd %ymm8, %ymm6, %ymm13
-	vmovapd 64(%r10), %ymm3
-	vfmadd231pd 480(%rsi), %ymm8, %ymm3
-	vsubpd %ymm5, %ymm7, %ymm7
-	vfmadd231pd 480(%rsi), %ymm1, %ymm7
-	vmovapd %ymm0, 608(%rsp)
-	vmovapd %ymm3, %ymm0
-	vfmadd231pd %ymm15, %ymm6, %ymm0
-	vaddpd %ymm7, %ymm13, %ymm7
-	vmovapd 64(%r10), %ymm13
+	vfmadd231pd 64(%rsi), %ymm2, %ymm3
+	vsubpd %ymm8, %ymm10, %ymm8
+	vaddpd %ymm11, %ymm13, %ymm10
+	vaddpd 352(%r10), %ymm15, %ymm11
+	vmovapd 96(%rsi), %ymm13
+	vfmadd132pd 608(%rsi), %ymm3, %ymm13
+	vsubpd 256(%r10), %ymm1, %ymm1
+	vsubpd 352(%r10), %ymm11, %ymm11
+	vfmadd231pd 32(%r10), %ymm14, %ymm8
+	vaddpd 320(%r10), %ymm4, %ymm14
+	vsubpd %ymm11, %ymm15, %ymm15
+	vsubpd %ymm1, %ymm12, %ymm12
+	vsubpd 320(%r10), %ymm14, %ymm14
+	vmovapd %ymm10, 992(%rsp)
+	vmovapd 32(%rsi), %ymm10
+	vfmadd132pd 672(%rsi), %ymm13, %ymm10
+	vsubpd 416(%rsp), %ymm5, %ymm5
+	vmovapd %ymm8, 1024(%rsp)
+	vmovapd 128(%r10), %ymm8
+	vsubpd %ymm3, %ymm8, %ymm8
+	vfmadd231pd 64(%rsi), %ymm2, %ymm8
+	vaddpd %ymm1, %ymm15, %ymm1
+	vaddpd %ymm7, %ymm12, %ymm7
+	vaddpd 352(%r10), %ymm5, %ymm12
+	vsubpd %ymm13, %ymm3, %ymm3
+	vmovapd 608(%rsi), %ymm15
+	vmovapd %ymm1, 1056(%rsp)
+	vmovapd 224(%r10), %ymm1
+	vfmadd231pd 32(%rsi), %ymm15, %ymm1
+	vfmadd231pd 96(%rsi), %ymm15, %ymm3
+	vsubpd 320(%rsp), %ymm6, %ymm6
+	vmovapd %ymm7, 1088(%rsp)
+	vmovapd 128(%rsi), %ymm7
+	vfmadd132pd 576(%rsi), %ymm10, %ymm7
+	vmovapd %ymm11, 1120(%rsp)
+	vmovapd 64(%rsi), %ymm11
+	vfmadd132pd 576(%rsi), %ymm1, %ymm11
+	vsubpd 352(%r10), %ymm12, %ymm12
+	vsubpd %ymm12, %ymm5, %ymm5
+	vaddpd %ymm12, %ymm9, %ymm9
+	vaddpd 256(%r10), %ymm6, %ymm12
+	vsubpd 256(%r10), %ymm12, %ymm12
+	vmovapd %ymm9, 1152(%rsp)
+	vmovapd 64(%r10), %ymm9
+	vfmadd231pd 96(%rsi), %ymm2, %ymm9
+	vaddpd %ymm3, %ymm8, %ymm3
+	vaddpd %ymm12, %ymm5, %ymm5
+	vsubpd %ymm12, %ymm6, %ymm6
+	vsubpd %ymm10, %ymm13, %ymm8
+	vmovapd 32(%rsi), %ymm12
+	vfmadd231pd 672(%rsi), %ymm12, %ymm8
+	vmovapd 224(%r10), %ymm13
+	vmovapd %ymm5, 1184(%rsp)
+	vsubpd %ymm1, %ymm13, %ymm5
+	vsubpd %ymm14, %ymm4, %ymm4
+	vfmadd231pd %ymm15, %ymm12, %ymm5
+	vsubpd %ymm11, %ymm1, %ymm1
+	vmovapd 64(%rsi), %ymm13
+	vfmadd231pd 576(%rsi), %ymm13, %ymm1
+	vaddpd %ymm1, %ymm5, %ymm1
+	vaddpd %ymm14, %ymm6, %ymm5
+	vmovapd 192(%r10), %ymm6
+	vfmadd231pd %ymm15, %ymm13, %ymm6
+	vaddpd %ymm8, %ymm3, %ymm3
+	vaddpd 384(%r10), %ymm0, %ymm8
+	vsubpd 384(%r10), %ymm8, %ymm8
+	vmovapd 64(%r10), %ymm14
+	vmovapd %ymm5, 1216(%rsp)
+	vsubpd %ymm9, %ymm14, %ymm5
+	vmovapd 672(%rsi), %ymm14
+	vfmadd132pd %ymm13, %ymm9, %ymm14
+	vsubpd %ymm14, %ymm9, %ymm9
+	vaddpd %ymm8, %ymm4, %ymm4
+	vmovapd %ymm4, 1248(%rsp)
+	vmovapd 0(%rsi), %ymm4
+	vfmadd132pd 704(%rsi), %ymm7, %ymm4
+	vmovapd %ymm4, 1280(%rsp)
+	vsubpd %ymm4, %ymm7, %ymm4
+	vsubpd %ymm8, %ymm0, %ymm0
+	vfmadd231pd 96(%rsi), %ymm2, %ymm5
+	vmovapd 0(%rsi), %ymm8
+	vfmadd132pd %ymm2, %ymm11, %ymm8
+	vmovapd %ymm1, 1312(%rsp)
+	vmovapd 0(%rsi), %ymm1
+	vfmadd231pd 704(%rsi), %ymm1, %ymm4
+	vsubpd %ymm7, %ymm10, %ymm7
+	vaddpd 928(%rsp), %ymm0, %ymm0
+	vmovapd 576(%rsi), %ymm10
+	vfmadd231pd 128(%rsi), %ymm10, %ymm7
+	vaddpd %ymm7, %ymm3, %ymm3
+	vfmadd231pd 672(%rsi), %ymm13, %ymm9
+	vmovapd 192(%r10), %ymm7
+	vmovapd %ymm0, 1344(%rsp)
+	vsubpd %ymm6, %ymm7, %ymm0
+	vfmadd231pd %ymm15, %ymm13, %ymm0
+	vaddpd %ymm4, %ymm3, %ymm3
+	vmovapd 0(%r10), %ymm4
+	vfmadd231pd %ymm10, %ymm1, %ymm4
+	vmovapd %ymm6, %ymm7
+	vfmadd231pd %ymm2, %ymm12, %ymm7
+	vsubpd %ymm7, %ymm6, %ymm6
+	vfmadd231pd %ymm2, %ymm12, %ymm6
+	vmovapd %ymm3, 1376(%rsp)
+	vmovapd 288(%r10), %ymm3
+	vfmadd231pd %ymm10, %ymm12, %ymm3
+	vmovapd %ymm3, %ymm2
+	vfmadd231pd %ymm15, %ymm1, %ymm2
+	vaddpd %ymm6, %ymm0, %ymm0
+	vmovapd 96(%rsi), %ymm6
+	vfmadd132pd %ymm10, %ymm7, %ymm6
+	vsubpd %ymm6, %ymm7, %ymm7
+	vfmadd231pd 96(%rsi), %ymm10, %ymm7
+	vsubpd %ymm8, %ymm11, %ymm11
+	vmovapd 672(%rsi), %ymm13
+	vfmadd132pd %ymm1, %ymm6, %ymm13
+	vaddpd %ymm7, %ymm0, %ymm0
+	vsubpd %ymm13, %ymm6, %ymm6
+	vmovapd 288(%r10), %ymm7
+	vsubpd %ymm3, %ymm7, %ymm7
+	vsubpd %ymm2, %ymm3, %ymm3
+	vaddpd %ymm9, %ymm5, %ymm5
+	vfmadd231pd %ymm15, %ymm1, %ymm3
+	vfmadd231pd 672(%rsi), %ymm1, %ymm6
+	vmovapd 96(%rsi), %ymm9
+	vfmadd132pd 768(%rsp), %ymm4, %ymm9
+	vaddpd %ymm6, %ymm0, %ymm0
+	vmovapd 1120(%rsp), %ymm6
+	vaddpd 896(%rsp), %ymm6, %ymm6
+	vmovapd %ymm6, 1408(%rsp)
+	vmovapd 128(%rsi), %ymm6
+	vfmadd132pd %ymm15, %ymm14, %ymm6
+	vmovapd %ymm0, 1440(%rsp)
+	vmovapd 704(%rsi), %ymm0
+	vfmadd132pd %ymm12, %ymm6, %ymm0
+	vfmadd231pd %ymm10, %ymm12, %ymm7
+	vsubpd %ymm6, %ymm14, %ymm14
+	vfmadd231pd 128(%rsi), %ymm15, %ymm14
+	vsubpd %ymm9, %ymm4, %ymm15
+	vsubpd %ymm0, %ymm6, %ymm6
+	vfmadd231pd 704(%rsi), %ymm12, %ymm6
+	vmovapd 128(%rsi), %ymm12
+	vfmadd132pd 576(%rsp), %ymm9, %ymm12
+	vaddpd %ymm14, %ymm5, %ymm5
+	vsubpd %ymm12, %ymm9, %ymm9
+	vaddpd %ymm6, %ymm5, %ymm5
+	vmovapd 0(%r10), %ymm6
+	vsubpd %ymm4, %ymm6, %ymm4
+	vmovapd 768(%rsp), %ymm14
+	vfmadd231pd 96(%rsi), %ymm14, %ymm15
+	vfmadd231pd %ymm10, %ymm1, %ymm4
+	vmovapd 128(%rsi), %ymm6
+	vfmadd231pd 576(%rsp), %ymm6, %ymm9
+	vaddpd %ymm15, %ymm4, %ymm4
+	vmovapd 64(%rsi), %ymm15
+	vfmadd132pd 800(%rsp), %ymm12, %ymm15
+	vaddpd %ymm9, %ymm4, %ymm4
+	vsubpd %ymm15, %ymm12, %ymm9
+	vmovapd 800(%rsp), %ymm12
+	vfmadd231pd 64(%rsi), %ymm12, %ymm9
+	vaddpd %ymm9, %ymm4, %ymm4
+	vfmadd231pd 640(%rsi), %ymm1, %ymm11
+	vaddpd %ymm3, %ymm7, %ymm3
+	vmovapd %ymm8, %ymm7
+	vfmadd231pd %ymm12, %ymm6, %ymm7
+	vmovapd %ymm2, %ymm9
+	vfmadd231pd %ymm14, %ymm6, %ymm9
+	vsubpd %ymm9, %ymm2, %ymm2
+	vfmadd231pd %ymm14, %ymm6, %ymm2
+	vaddpd %ymm2, %ymm3, %ymm2
+	vmovapd 160(%rsi), %ymm3
+	vfmadd132pd 608(%rsp), %ymm15, %ymm3
+	vsubpd %ymm7, %ymm8, %ymm8
+	vfmadd231pd %ymm12, %ymm6, %ymm8
+	vsubpd %ymm3, %ymm15, %ymm15
+	vmovapd 160(%rsi), %ymm6
+	vfmadd231pd 608(%rsp), %ymm6, %ymm15
+	vaddpd %ymm15, %ymm4, %ymm4
+	vmovapd %ymm0, %ymm15
+	vfmadd231pd %ymm10, %ymm6, %ymm15
+	vsubpd %ymm15, %ymm0, %ymm0
+	vaddpd 1312(%rsp), %ymm11, %ymm11
+	vaddpd %ymm8, %ymm11, %ymm8
+	vfmadd231pd %ymm10, %ymm6, %ymm0
+	vmovapd %ymm7, %ymm10
+	vfmadd231pd %ymm14, %ymm6, %ymm10
+	vmovapd 96(%rsi), %ymm11
+	vfmadd132pd %ymm12, %ymm9, %ymm11
+	vaddpd %ymm0, %ymm5, %ymm0
+	vsubpd %ymm11, %ymm9, %ymm5
+	vfmadd231pd 96(%rsi), %ymm12, %ymm5
+	vsubpd %ymm10, %ymm7, %ymm7
+	vfmadd231pd %ymm14, %ymm6, %ymm7
+	vaddpd %ymm5, %ymm2, %ymm2
+	vmovapd 32(%rsi), %ymm5
+	vfmadd132pd 864(%rsp), %ymm3, %ymm5
+	vmovapd 576(%rsp), %ymm9
+	vfmadd132pd %ymm6, %ymm11, %ymm9
+	vsubpd %ymm9, %ymm11, %ymm11
+	vfmadd231pd 576(%rsp), %ymm6, %ymm11
+	vaddpd %ymm11, %ymm2, %ymm2
+	vmovapd 736(%rsi), %ymm11
+	vfmadd132pd %ymm1, %ymm15, %ymm11
+	vsubpd 0(%r10), %ymm5, %ymm14
+	vsubpd %ymm11, %ymm15, %ymm15
+	vaddpd %ymm7, %ymm8, %ymm7
+	vsubpd %ymm5, %ymm3, %ymm3
+	vsubpd 64(%r10), %ymm11, %ymm5
+	vmovapd 864(%rsp), %ymm8
+	vfmadd231pd 32(%rsi), %ymm8, %ymm3
+	vmovapd 64(%rsi), %ymm11
+	vfmadd132pd %ymm8, %ymm9, %ymm11
+	vfmadd231pd 736(%rsi), %ymm1, %ymm15
+	vsubpd %ymm11, %ymm9, %ymm1
+	vfmadd231pd 32(%r10), %ymm5, %ymm4
+	vmovapd 1280(%rsp), %ymm5
+	vfmadd231pd %ymm8, %ymm6, %ymm5
+	vmovapd 1280(%rsp), %ymm9
+	vsubpd %ymm5, %ymm9, %ymm9
+	vsubpd 288(%r10), %ymm11, %ymm11
+	vaddpd %ymm11, %ymm7, %ymm7
+	vmovapd %ymm13, %ymm11
+	vfmadd231pd %ymm12, %ymm6, %ymm11
+	vsubpd %ymm11, %ymm13, %ymm13
+	vaddpd %ymm14, %ymm2, %ymm2
+	vmovapd 96(%rsi), %ymm14
+	vfmadd132pd %ymm8, %ymm10, %ymm14
+	vfmadd231pd %ymm8, %ymm6, %ymm9
+	vsubpd %ymm14, %ymm10, %ymm10
+	vsubpd 128(%r10), %ymm5, %ymm5
+	vaddpd %ymm5, %ymm0, %ymm0
+	vfmadd231pd 96(%rsi), %ymm8, %ymm10
+	vaddpd %ymm10, %ymm7, %ymm5
+	vaddpd %ymm15, %ymm0, %ymm0
+	vmovapd 128(%rsi), %ymm7
+	vfmadd132pd %ymm8, %ymm11, %ymm7
+	vsubpd %ymm7, %ymm11, %ymm10
+	vsubpd 192(%r10), %ymm7, %ymm7
+	vaddpd 1376(%rsp), %ymm7, %ymm7
+	vaddpd %ymm9, %ymm7, %ymm7
+	vfmadd231pd %ymm12, %ymm6, %ymm13
+	vaddpd 320(%r10), %ymm5, %ymm6
+	vsubpd 224(%r10), %ymm14, %ymm9
+	vaddpd 1440(%rsp), %ymm13, %ymm11
+	vsubpd 320(%r10), %ymm6, %ymm6
+	vsubpd %ymm6, %ymm5, %ymm5
+	vfmadd231pd 128(%rsi), %ymm8, %ymm10
+	vfmadd231pd 64(%rsi), %ymm8, %ymm1
+	vaddpd %ymm1, %ymm2, %ymm1
+	vaddpd %ymm3, %ymm4, %ymm2
+	vaddpd 352(%r10), %ymm7, %ymm3
+	vsubpd 352(%r10), %ymm3, %ymm3
+	vaddpd %ymm9, %ymm11, %ymm4
+	vaddpd %ymm10, %ymm4, %ymm4
+	vaddpd 256(%r10), %ymm4, %ymm8
+	vsubpd 256(%r10), %ymm8, %ymm8
+	vaddpd 160(%r10), %ymm0, %ymm9
+	vsubpd %ymm3, %ymm7, %ymm7
+	vsubpd 160(%r10), %ymm9, %ymm9
+	vsubpd %ymm8, %ymm4, %ymm4
+	vaddpd 96(%r10), %ymm2, %ymm10
+	vsubpd 96(%r10), %ymm10, %ymm10
+	vmovapd 416(%rsi), %ymm11
+	vmovapd 224(%r10), %ymm12
+	vfmadd231pd 224(%rsi), %ymm11, %ymm12
+	vsubpd %ymm10, %ymm2, %ymm2
+	vmovapd 224(%r10), %ymm13
+	vsubpd %ymm12, %ymm13, %ymm14
+	vmovapd 256(%rsi), %ymm15
+	vmovapd 128(%r10), %ymm13
+	vfmadd231pd 448(%rsi), %ymm15, %ymm13
+	vaddpd %ymm8, %ymm7, %ymm7
+	vaddpd %ymm6, %ymm4, %ymm4
+	vmovapd 480(%rsi), %ymm6
+	vmulpd 32(%r10), %ymm6, %ymm8
+	vmovapd %ymm7, 1472(%rsp)
+	vaddpd 384(%r10), %ymm1, %ymm7
+	vsubpd 384(%r10), %ymm7, %ymm7
+	vmovapd %ymm4, 1504(%rsp)
+	vmovapd 384(%rsi), %ymm4
+	vmovapd %ymm8, 1536(%rsp)
+	vmovapd 0(%r10), %ymm8
+	vfmadd231pd 192(%rsi), %ymm4, %ymm8
+	vaddpd %ymm7, %ymm5, %ymm5
+	vmovapd %ymm5, 1568(%rsp)
+	vmovapd 0(%r10), %ymm5
+	vsubpd %ymm8, %ymm5, %ymm5
+	vsubpd %ymm7, %ymm1, %ymm1
+	vsubpd %ymm9, %ymm0, %ymm0
+	vaddpd %ymm3, %ymm0, %ymm0
+	vaddpd %ymm10, %ymm1, %ymm1
+	vmovapd 288(%rsi), %ymm3
+	vfmadd132pd %ymm11, %ymm13, %ymm3
+	vmovapd 192(%r10), %ymm7
+	vfmadd231pd %ymm11, %ymm15, %ymm7
+	vfmadd231pd 224(%rsi), %ymm11, %ymm14
+	vmovapd %ymm12, %ymm10
+	vfmadd231pd %ymm4, %ymm15, %ymm10
+	vmovapd %ymm0, 1600(%rsp)
+	vmovapd 192(%rsi), %ymm0
+	vfmadd132pd 448(%rsi), %ymm10, %ymm0
+	vsubpd %ymm10, %ymm12, %ymm12
+	vsubpd %ymm0, %ymm10, %ymm10
+	vfmadd231pd %ymm4, %ymm15, %ymm12
+	vmovapd %ymm1, 1632(%rsp)
+	vmovapd 448(%rsi), %ymm1
+	vfmadd231pd 192(%rsi), %ymm1, %ymm10
+	vmovapd %ymm0, 1664(%rsp)
+	vmovapd 224(%rsi), %ymm0
+	vfmadd132pd %ymm6, %ymm3, %ymm0
+	vaddpd %ymm12, %ymm14, %ymm12
+	vaddpd %ymm10, %ymm12, %ymm10
+	vmovapd 128(%r10), %ymm12
+	vsubpd %ymm13, %ymm12, %ymm14
+	vfmadd231pd 32(%r10), %ymm9, %ymm2
+	vfmadd231pd %ymm1, %ymm15, %ymm14
+	vmovapd 288(%r10), %ymm9
+	vfmadd231pd 224(%rsi), %ymm4, %ymm9
 	vsubpd %ymm3, %ymm13, %ymm13
 	vsubpd %ymm0, %ymm3, %ymm3
-	vfmadd231pd %ymm15, %ymm6, %ymm3
-	vfmadd231pd 480(%rsi), %ymm8, %ymm13
-	vaddpd %ymm3, %ymm13, %ymm3
-	vmulpd %ymm14, %ymm15, %ymm13
-	vaddpd %ymm9, %ymm4, %ymm4
-	vmovapd %ymm5, %ymm9
-	vfmadd231pd %ymm15, %ymm11, %ymm9
-	vsubpd %ymm9, %ymm5, %ymm5
-	vfmadd231pd %ymm15, %ymm11, %ymm5
-	vmovapd 512(%rsi), %ymm15
-	vfmadd132pd %ymm10, %ymm9, %ymm15
-	vsubpd %ymm15, %ymm9, %ymm9
-	vmovapd %ymm4, 640(%rsp)
-	vmovapd 480(%rsi), %ymm4
-	vfmadd132pd %ymm13, %ymm2, %ymm4
-	vsubpd %ymm4, %ymm2, %ymm2
-	vaddpd %ymm5, %ymm7, %ymm5
-	vfmadd231pd 512(%rsi), %ymm10, %ymm9
-	vaddpd %ymm9, %ymm5, %ymm5
-	vmovapd 384(%rsi), %ymm7
-	vfmadd132pd 704(%rsi), %ymm15, %ymm7
-	vsubpd %ymm7, %ymm15, %ymm9
-	vmovapd 704(%rsi), %ymm15
-	vfmadd231pd 384(%rsi), %ymm15, %ymm9
-	vaddpd %ymm9, %ymm5, %ymm5
-	vmovapd 512(%rsi), %ymm9
-	vfmadd132pd %ymm1, %ymm0, %ymm9
-	vsubpd %ymm9, %ymm0, %ymm0
-	vfmadd231pd 512(%rsi), %ymm1, %ymm0
-	vaddpd %ymm0, %ymm3, %ymm0
-	vmovapd %ymm9, %ymm3
-	vfmadd231pd %ymm15, %ymm11, %ymm3
-	vsubpd %ymm3, %ymm9, %ymm9
-	vfmadd231pd %ymm15, %ymm11, %ymm9
-	vmulpd %ymm14, %ymm15, %ymm15
-	vfmadd231pd 480(%rsi), %ymm13, %ymm2
-	vmovapd %ymm5, 672(%rsp)
-	vmovapd 544(%rsi), %ymm5
-	vfmadd132pd %ymm10, %ymm3, %ymm5
-	vmulpd %ymm14, %ymm1, %ymm1
-	vsubpd %ymm5, %ymm3, %ymm3
-	vmovapd 512(%rsi), %ymm11
-	vfmadd132pd %ymm13, %ymm12, %ymm11
-	vfmadd231pd 544(%rsi), %ymm10, %ymm3
-	vsubpd %ymm11, %ymm12, %ymm12
-	vmulpd %ymm14, %ymm8, %ymm10
-	vmovapd 512(%rsi), %ymm8
-	vfmadd132pd %ymm10, %ymm4, %ymm8
-	vsubpd %ymm8, %ymm4, %ymm4
-	vaddpd 544(%rsp), %ymm2, %ymm2
-	vmulpd 736(%rsi), %ymm14, %ymm14
-	vfmadd231pd 512(%rsi), %ymm10, %ymm4
-	vaddpd %ymm4, %ymm2, %ymm2
-	vfmadd231pd 512(%rsi), %ymm13, %ymm12
-	vaddpd %ymm9, %ymm0, %ymm0
-	vaddpd %ymm3, %ymm0, %ymm0
-	vmovapd 480(%rsi), %ymm3
-	vfmadd132pd %ymm15, %ymm11, %ymm3
-	vsubpd %ymm3, %ymm11, %ymm4
-	vmovapd 544(%rsi), %ymm9
-	vfmadd132pd %ymm14, %ymm7, %ymm9
-	vmovapd %ymm8, %ymm11
-	vfmadd231pd %ymm15, %ymm6, %ymm11
-	vsubpd %ymm9, %ymm7, %ymm7
-	vfmadd231pd 480(%rsi), %ymm15, %ymm4
-	vaddpd 608(%rsp), %ymm12, %ymm12
-	vaddpd %ymm4, %ymm12, %ymm4
-	vmovapd 544(%rsi), %ymm12
-	vfmadd132pd %ymm10, %ymm3, %ymm12
-	vsubpd %ymm12, %ymm3, %ymm3
-	vfmadd231pd 544(%rsi), %ymm10, %ymm3
-	vaddpd %ymm3, %ymm4, %ymm3
-	vmovapd 544(%rsi), %ymm4
-	vfmadd132pd %ymm1, %ymm11, %ymm4
-	vmovapd %ymm10, 704(%rsp)
-	vsubpd %ymm4, %ymm11, %ymm10
-	vfmadd231pd 544(%rsi), %ymm1, %ymm10
-	vmovapd %ymm1, 736(%rsp)
-	vmovapd 512(%rsp), %ymm1
-	vfmadd231pd 512(%rsi), %ymm15, %ymm1
-	vmovapd %ymm3, 768(%rsp)
-	vmovapd 512(%rsp), %ymm3
-	vsubpd %ymm1, %ymm3, %ymm3
-	vsubpd %ymm11, %ymm8, %ymm8
-	vfmadd231pd %ymm15, %ymm6, %ymm8
-	vaddpd %ymm8, %ymm2, %ymm2
-	vaddpd %ymm10, %ymm2, %ymm2
-	vmovapd 544(%rsi), %ymm8
-	vfmadd132pd %ymm13, %ymm1, %ymm8
-	vmovapd 416(%rsi), %ymm10
-	vfmadd132pd %ymm14, %ymm4, %ymm10
-	vfmadd231pd 512(%rsi), %ymm15, %ymm3
-	vsubpd 128(%r10), %ymm9, %ymm9
-	vfmadd231pd 544(%rsi), %ymm14, %ymm7
-	vsubpd %ymm8, %ymm1, %ymm1
-	vfmadd231pd 544(%rsi), %ymm13, %ymm1
-	vmovapd 384(%rsi), %ymm11
-	vfmadd132pd 736(%rsi), %ymm5, %ymm11
-	vmovapd %ymm13, 800(%rsp)
-	vsubpd 64(%r10), %ymm11, %ymm13
-	vsubpd %ymm11, %ymm5, %ymm5
-	vaddpd %ymm9, %ymm0, %ymm0
-	vmovapd 480(%rsi), %ymm9
-	vfmadd132pd %ymm14, %ymm8, %ymm9
-	vmovapd 576(%rsp), %ymm11
-	vfmadd231pd 544(%rsi), %ymm15, %ymm11
-	vaddpd 480(%rsp), %ymm3, %ymm3
-	vaddpd %ymm1, %ymm3, %ymm1
-	vmovapd 576(%rsp), %ymm3
-	vsubpd %ymm11, %ymm3, %ymm3
-	vfmadd231pd 544(%rsi), %ymm15, %ymm3
-	vfmadd231pd 32(%r10), %ymm13, %ymm2
-	vmovapd %ymm12, %ymm13
-	vfmadd231pd %ymm14, %ymm6, %ymm13
-	vmovapd %ymm15, 832(%rsp)
-	vmovapd 512(%rsi), %ymm15
-	vfmadd132pd %ymm14, %ymm11, %ymm15
-	vsubpd %ymm9, %ymm8, %ymm8
-	vsubpd 288(%r10), %ymm13, %ymm6
-	vaddpd %ymm6, %ymm1, %ymm1
-	vmovapd 736(%rsi), %ymm6
-	vfmadd231pd 384(%rsi), %ymm6, %ymm5
-	vsubpd %ymm15, %ymm11, %ymm11
-	vsubpd 192(%r10), %ymm15, %ymm15
-	vsubpd %ymm10, %ymm4, %ymm4
-	vfmadd231pd 416(%rsi), %ymm14, %ymm4
-	vaddpd %ymm4, %ymm2, %ymm2
-	vfmadd231pd 512(%rsi), %ymm14, %ymm11
-	vaddpd 672(%rsp), %ymm15, %ymm4
-	vfmadd231pd 480(%rsi), %ymm14, %ymm8
-	vaddpd %ymm7, %ymm4, %ymm4
-	vaddpd %ymm8, %ymm1, %ymm1
-	vaddpd %ymm5, %ymm0, %ymm0
-	vsubpd 224(%r10), %ymm9, %ymm5
-	vaddpd 640(%rsp), %ymm3, %ymm3
-	vaddpd %ymm5, %ymm3, %ymm3
-	vsubpd 448(%rsp), %ymm2, %ymm5
-	vaddpd 448(%rsp), %ymm2, %ymm2
-	vsubpd %ymm13, %ymm12, %ymm7
-	vsubpd 288(%rsp), %ymm0, %ymm8
-	vsubpd 0(%r10), %ymm10, %ymm9
-	vaddpd 768(%rsp), %ymm9, %ymm9
-	vaddpd 96(%r10), %ymm5, %ymm10
-	vsubpd 96(%r10), %ymm10, %ymm10
-	vsubpd %ymm10, %ymm5, %ymm5
-	vaddpd %ymm11, %ymm3, %ymm3
-	vaddpd 416(%rsp), %ymm3, %ymm11
-	vaddpd 256(%r10), %ymm11, %ymm12
-	vsubpd 256(%r10), %ymm12, %ymm12
-	vaddpd 160(%r10), %ymm8, %ymm13
-	vfmadd231pd 448(%rsi), %ymm14, %ymm7
-	vsubpd 160(%r10), %ymm13, %ymm13
-	vsubpd %ymm13, %ymm8, %ymm8
-	vaddpd %ymm7, %ymm9, %ymm7
-	vaddpd 320(%rsp), %ymm7, %ymm9
-	vaddpd 384(%r10), %ymm9, %ymm15
-	vaddpd 96(%r10), %ymm2, %ymm6
-	vaddpd 288(%rsp), %ymm0, %ymm0
-	vmovapd %ymm14, 864(%rsp)
-	vaddpd 160(%r10), %ymm0, %ymm14
-	vsubpd 96(%r10), %ymm6, %ymm6
-	vsubpd %ymm6, %ymm2, %ymm2
-	vmovapd %ymm10, 896(%rsp)
-	vsubpd 352(%rsp), %ymm1, %ymm10
-	vfmadd231pd 32(%r10), %ymm13, %ymm5
-	vsubpd 384(%r10), %ymm15, %ymm13
-	vsubpd %ymm13, %ymm9, %ymm9
-	vsubpd 160(%r10), %ymm14, %ymm14
-	vsubpd 416(%rsp), %ymm3, %ymm3
-	vsubpd %ymm14, %ymm0, %ymm0
-	vaddpd 256(%r10), %ymm3, %ymm15
-	vsubpd %ymm12, %ymm11, %ymm11
-	vfmadd231pd 32(%r10), %ymm14, %ymm2
-	vaddpd 352(%rsp), %ymm1, %ymm1
-	vaddpd 320(%r10), %ymm1, %ymm14
-	vmovapd %ymm2, 928(%rsp)
-	vsubpd 384(%rsp), %ymm4, %ymm2
-	vmovapd %ymm5, 960(%rsp)
-	vaddpd 352(%r10), %ymm2, %ymm5
-	vsubpd 352(%r10), %ymm5, %ymm5
-	vmovapd %ymm0, 992(%rsp)
-	vaddpd 320(%r10), %ymm10, %ymm0
-	vsubpd %ymm5, %ymm2, %ymm2
-	vsubpd 320(%r10), %ymm14, %ymm14
-	vaddpd %ymm5, %ymm8, %ymm5
-	vmovapd 608(%rsi), %ymm8
-	vmovapd %ymm5, 1024(%rsp)
-	vmovapd 192(%r10), %ymm5
-	vfmadd231pd 64(%rsi), %ymm8, %ymm5
-	vsubpd 320(%rsp), %ymm7, %ymm7
-	vaddpd %ymm14, %ymm11, %ymm11
-	vsubpd 256(%r10), %ymm15, %ymm15
-	vsubpd %ymm15, %ymm3, %ymm3
-	vmovapd %ymm11, 1056(%rsp)
-	vmovapd 32(%rsi), %ymm11
-	vfmadd132pd 640(%rsi), %ymm5, %ymm11
-	vmovapd %ymm12, 1088(%rsp)
-	vsubpd %ymm11, %ymm5, %ymm12
-	vaddpd %ymm15, %ymm2, %ymm2
-	vmovapd 576(%rsi), %ymm15
-	vmovapd %ymm2, 1120(%rsp)
-	vmovapd 0(%r10), %ymm2
-	vfmadd231pd 0(%rsi), %ymm15, %ymm2
-	vsubpd 320(%r10), %ymm0, %ymm0
-	vaddpd %ymm0, %ymm3, %ymm3
-	vsubpd %ymm14, %ymm1, %ymm1
-	vaddpd %ymm13, %ymm1, %ymm1
-	vmovapd 192(%r10), %ymm13
-	vsubpd %ymm5, %ymm13, %ymm5
-	vmovapd 224(%r10), %ymm14
-	vfmadd231pd 32(%rsi), %ymm8, %ymm14
-	vmovapd %ymm1, 1152(%rsp)
-	vmovapd 224(%r10), %ymm1
-	vmovapd %ymm3, 1184(%rsp)
-	vsubpd %ymm14, %ymm1, %ymm3
-	vfmadd231pd 32(%rsi), %ymm8, %ymm3
-	vmovapd 64(%rsi), %ymm13
-	vmovapd 128(%r10), %ymm1
-	vfmadd231pd 640(%rsi), %ymm13, %ymm1
-	vmovapd %ymm0, 1216(%rsp)
-	vmovapd %ymm14, %ymm0
-	vfmadd231pd %ymm15, %ymm13, %ymm0
-	vsubpd %ymm0, %ymm14, %ymm14
-	vfmadd231pd %ymm15, %ymm13, %ymm14
-	vaddpd %ymm14, %ymm3, %ymm3
-	vfmadd231pd %ymm8, %ymm13, %ymm5
-	vmovapd 640(%rsi), %ymm14
-	vfmadd231pd 32(%rsi), %ymm14, %ymm12
-	vaddpd %ymm12, %ymm5, %ymm5
-	vmovapd 96(%rsi), %ymm12
-	vfmadd132pd %ymm15, %ymm11, %ymm12
-	vsubpd %ymm12, %ymm11, %ymm11
-	vmovapd %ymm3, 1248(%rsp)
-	vaddpd 384(%r10), %ymm7, %ymm3
-	vsubpd 384(%r10), %ymm3, %ymm3
-	vaddpd %ymm6, %ymm9, %ymm6
-	vfmadd231pd 96(%rsi), %ymm15, %ymm11
-	vaddpd %ymm11, %ymm5, %ymm5
-	vmovapd 0(%rsi), %ymm9
-	vfmadd132pd 672(%rsi), %ymm12, %ymm9
-	vsubpd %ymm3, %ymm7, %ymm7
-	vmovapd 96(%rsi), %ymm11
-	vfmadd132pd %ymm8, %ymm1, %ymm11
-	vaddpd 896(%rsp), %ymm7, %ymm7
-	vaddpd 384(%rsp), %ymm4, %ymm4
-	vsubpd %ymm9, %ymm12, %ymm12
-	vmovapd %ymm6, 1280(%rsp)
-	vaddpd 352(%r10), %ymm4, %ymm6
-	vmovapd %ymm7, 1312(%rsp)
-	vmovapd 0(%rsi), %ymm7
-	vfmadd231pd 672(%rsi), %ymm7, %ymm12
-	vaddpd %ymm12, %ymm5, %ymm5
-	vmovapd 128(%r10), %ymm12
-	vsubpd %ymm1, %ymm12, %ymm12
-	vmovapd %ymm5, 1344(%rsp)
-	vmovapd 0(%r10), %ymm5
-	vsubpd %ymm2, %ymm5, %ymm5
-	vfmadd231pd %ymm14, %ymm13, %ymm12
-	vmovapd %ymm9, 1376(%rsp)
-	vmovapd 288(%r10), %ymm9
-	vfmadd231pd 32(%rsi), %ymm15, %ymm9
-	vsubpd %ymm11, %ymm1, %ymm1
-	vmovapd 288(%r10), %ymm13
-	vsubpd %ymm9, %ymm13, %ymm13
-	vsubpd 1216(%rsp), %ymm10, %ymm10
-	vsubpd 352(%r10), %ymm6, %ymm6
-	vfmadd231pd 96(%rsi), %ymm8, %ymm1
-	vsubpd %ymm6, %ymm4, %ymm4
-	vaddpd 1088(%rsp), %ymm4, %ymm4
-	vfmadd231pd %ymm15, %ymm7, %ymm5
-	vaddpd 992(%rsp), %ymm6, %ymm6
-	vaddpd %ymm3, %ymm10, %ymm3
-	vmovapd 32(%rsi), %ymm10
-	vfmadd132pd 672(%rsi), %ymm11, %ymm10
-	vfmadd231pd 32(%rsi), %ymm15, %ymm13
-	vmovapd %ymm6, 1408(%rsp)
-	vmovapd 64(%r10), %ymm6
-	vfmadd231pd 96(%rsi), %ymm14, %ymm6
-	vmovapd %ymm4, 1440(%rsp)
-	vmovapd %ymm9, %ymm4
-	vfmadd231pd %ymm8, %ymm7, %ymm4
-	vsubpd %ymm4, %ymm9, %ymm9
-	vfmadd231pd %ymm8, %ymm7, %ymm9
-	vaddpd %ymm9, %ymm13, %ymm9
-	vmovapd 64(%r10), %ymm13
-	vmovapd %ymm3, 1472(%rsp)
-	vsubpd %ymm6, %ymm13, %ymm3
-	vaddpd %ymm1, %ymm12, %ymm1
-	vsubpd %ymm10, %ymm11, %ymm11
-	vmovapd 672(%rsi), %ymm12
-	vfmadd231pd 32(%rsi), %ymm12, %ymm11
-	vaddpd %ymm11, %ymm1, %ymm1
-	vmovapd 128(%rsi), %ymm11
-	vfmadd132pd %ymm15, %ymm10, %ymm11
-	vsubpd %ymm11, %ymm10, %ymm10
-	vmovapd 64(%rsi), %ymm13
-	vfmadd132pd %ymm12, %ymm6, %ymm13
-	vfmadd231pd 128(%rsi), %ymm15, %ymm10
-	vmovapd 96(%rsi), %ymm15
-	vfmadd132pd 800(%rsp), %ymm2, %ymm15
-	vaddpd %ymm10, %ymm1, %ymm1
-	vfmadd231pd 96(%rsi), %ymm14, %ymm3
-	vmovapd 704(%rsi), %ymm10
-	vfmadd132pd %ymm7, %ymm11, %ymm10
-	vsubpd %ymm13, %ymm6, %ymm6
-	vfmadd231pd 64(%rsi), %ymm12, %ymm6
-	vsubpd %ymm15, %ymm2, %ymm2
-	vsubpd %ymm10, %ymm11, %ymm11
-	vmovapd 128(%rsi), %ymm12
-	vfmadd132pd 704(%rsp), %ymm15, %ymm12
-	vsubpd %ymm12, %ymm15, %ymm15
-	vaddpd %ymm6, %ymm3, %ymm3
-	vmovapd 128(%rsi), %ymm6
-	vfmadd231pd 704(%rsp), %ymm6, %ymm15
-	vmovapd %ymm10, 1504(%rsp)
-	vmovapd 800(%rsp), %ymm10
-	vfmadd231pd 96(%rsi), %ymm10, %ymm2
-	vaddpd %ymm2, %ymm5, %ymm2
-	vmovapd %ymm13, %ymm5
-	vfmadd231pd %ymm8, %ymm6, %ymm5
-	vaddpd %ymm15, %ymm2, %ymm2
-	vmovapd %ymm0, %ymm15
-	vfmadd231pd %ymm14, %ymm7, %ymm15
-	vfmadd231pd 704(%rsi), %ymm7, %ymm11
-	vsubpd %ymm5, %ymm13, %ymm13
-	vfmadd231pd %ymm8, %ymm6, %ymm13
-	vmovapd 32(%rsi), %ymm8
-	vfmadd132pd 704(%rsi), %ymm5, %ymm8
-	vsubpd %ymm8, %ymm5, %ymm5
-	vsubpd %ymm15, %ymm0, %ymm0
-	vfmadd231pd %ymm14, %ymm7, %ymm0
-	vaddpd %ymm13, %ymm3, %ymm3
-	vmovapd 32(%rsi), %ymm13
-	vfmadd231pd 704(%rsi), %ymm13, %ymm5
-	vaddpd %ymm5, %ymm3, %ymm3
-	vmovapd 160(%rsi), %ymm5
-	vfmadd132pd 576(%rsi), %ymm8, %ymm5
-	vmovapd 64(%rsi), %ymm14
-	vfmadd132pd 832(%rsp), %ymm12, %ymm14
-	vaddpd %ymm11, %ymm1, %ymm1
-	vmovapd %ymm4, %ymm11
-	vfmadd231pd %ymm10, %ymm6, %ymm11
-	vsubpd %ymm11, %ymm4, %ymm4
-	vsubpd %ymm14, %ymm12, %ymm12
-	vmovapd %ymm1, 1536(%rsp)
-	vmovapd 832(%rsp), %ymm1
-	vfmadd231pd 64(%rsi), %ymm1, %ymm12
-	vmovapd 96(%rsi), %ymm13
-	vfmadd132pd %ymm1, %ymm11, %ymm13
-	vsubpd %ymm13, %ymm11, %ymm11
-	vfmadd231pd %ymm10, %ymm6, %ymm4
-	vsubpd %ymm5, %ymm8, %ymm8
-	vaddpd %ymm12, %ymm2, %ymm2
-	vaddpd 1248(%rsp), %ymm0, %ymm0
-	vmovapd 160(%rsi), %ymm12
-	vfmadd231pd 576(%rsi), %ymm12, %ymm8
-	vfmadd231pd 96(%rsi), %ymm1, %ymm11
-	vaddpd %ymm4, %ymm9, %ymm4
-	vmovapd 736(%rsi), %ymm9
-	vfmadd132pd %ymm7, %ymm5, %ymm9
-	vsubpd %ymm9, %ymm5, %ymm5
-	vaddpd %ymm11, %ymm4, %ymm4
-	vmovapd 736(%rsp), %ymm11
-	vfmadd132pd %ymm12, %ymm14, %ymm11
-	vaddpd %ymm8, %ymm3, %ymm3
-	vsubpd %ymm11, %ymm14, %ymm8
-	vfmadd231pd 736(%rsp), %ymm12, %ymm8
-	vmovapd %ymm15, %ymm14
-	vfmadd231pd %ymm1, %ymm6, %ymm14
-	vmovapd %ymm3, 1568(%rsp)
-	vmovapd 32(%rsi), %ymm3
-	vfmadd132pd 864(%rsp), %ymm11, %ymm3
-	vfmadd231pd 736(%rsi), %ymm7, %ymm5
-	vaddpd %ymm8, %ymm2, %ymm2
-	vmovapd %ymm14, %ymm7
-	vfmadd231pd %ymm10, %ymm12, %ymm7
-	vsubpd %ymm3, %ymm11, %ymm8
-	vmovapd 704(%rsp), %ymm11
-	vfmadd132pd %ymm12, %ymm13, %ymm11
-	vsubpd %ymm11, %ymm13, %ymm13
-	vmovapd %ymm2, 1600(%rsp)
-	vmovapd 864(%rsp), %ymm2
-	vfmadd231pd 32(%rsi), %ymm2, %ymm8
-	vmovapd %ymm8, 1632(%rsp)
-	vsubpd %ymm7, %ymm14, %ymm8
-	vsubpd 0(%r10), %ymm3, %ymm3
-	vfmadd231pd 704(%rsp), %ymm12, %ymm13
-	vaddpd %ymm13, %ymm4, %ymm4
-	vaddpd %ymm3, %ymm4, %ymm3
-	vsubpd %ymm14, %ymm15, %ymm4
-	vfmadd231pd %ymm1, %ymm6, %ymm4
-	vfmadd231pd %ymm10, %ymm12, %ymm8
-	vmovapd 96(%rsi), %ymm10
-	vfmadd132pd %ymm2, %ymm7, %ymm10
-	vsubpd 64(%r10), %ymm9, %ymm9
-	vmovapd 1376(%rsp), %ymm13
-	vfmadd231pd %ymm1, %ymm12, %ymm13
-	vmovapd 64(%rsi), %ymm14
-	vfmadd132pd %ymm2, %ymm11, %ymm14
-	vsubpd %ymm14, %ymm11, %ymm11
-	vfmadd231pd 64(%rsi), %ymm2, %ymm11
-	vaddpd %ymm11, %ymm3, %ymm3
-	vsubpd %ymm10, %ymm7, %ymm7
-	vaddpd %ymm4, %ymm0, %ymm0
-	vsubpd 224(%r10), %ymm10, %ymm4
-	vmovapd %ymm13, %ymm10
-	vfmadd231pd %ymm2, %ymm6, %ymm10
-	vmovapd 1376(%rsp), %ymm11
-	vsubpd %ymm13, %ymm11, %ymm11
-	vsubpd 192(%r10), %ymm10, %ymm15
-	vfmadd231pd %ymm1, %ymm12, %ymm11
-	vsubpd %ymm10, %ymm13, %ymm1
-	vfmadd231pd %ymm2, %ymm6, %ymm1
-	vfmadd231pd 96(%rsi), %ymm2, %ymm7
-	vaddpd %ymm8, %ymm0, %ymm0
-	vmovapd 1504(%rsp), %ymm6
-	vfmadd231pd %ymm2, %ymm12, %ymm6
-	vaddpd 1344(%rsp), %ymm11, %ymm8
-	vaddpd %ymm4, %ymm8, %ymm4
-	vmovapd 384(%rsi), %ymm8
-	vmovapd 0(%r10), %ymm10
-	vfmadd231pd 192(%rsi), %ymm8, %ymm10
-	vaddpd 1536(%rsp), %ymm15, %ymm11
-	vmovapd 1504(%rsp), %ymm13
-	vsubpd %ymm6, %ymm13, %ymm13
-	vfmadd231pd %ymm2, %ymm12, %ymm13
-	vaddpd %ymm13, %ymm11, %ymm2
-	vsubpd 288(%r10), %ymm14, %ymm11
-	vsubpd 128(%r10), %ymm6, %ymm6
-	vaddpd %ymm1, %ymm4, %ymm1
-	vmovapd 0(%r10), %ymm4
-	vsubpd %ymm10, %ymm4, %ymm12
-	vaddpd %ymm11, %ymm0, %ymm0
-	vaddpd 1568(%rsp), %ymm6, %ymm6
-	vaddpd %ymm7, %ymm0, %ymm0
-	vaddpd 320(%r10), %ymm0, %ymm7
-	vsubpd 320(%r10), %ymm7, %ymm7
-	vsubpd %ymm7, %ymm0, %ymm0
-	vaddpd %ymm5, %ymm6, %ymm5
-	vaddpd 256(%r10), %ymm1, %ymm6
-	vsubpd 256(%r10), %ymm6, %ymm6
-	vsubpd %ymm6, %ymm1, %ymm1
-	vaddpd %ymm7, %ymm1, %ymm1
-	vmovapd 416(%rsi), %ymm7
-	vmovapd 224(%r10), %ymm11
-	vfmadd231pd 224(%rsi), %ymm7, %ymm11
-	vmovapd 224(%r10), %ymm13
-	vsubpd %ymm11, %ymm13, %ymm14
-	vfmadd231pd 224(%rsi), %ymm7, %ymm14
-	vmovapd 256(%rsi), %ymm15
-	vmovapd 128(%r10), %ymm4
-	vfmadd231pd 448(%rsi), %ymm15, %ymm4
-	vaddpd 352(%r10), %ymm2, %ymm13
-	vmovapd %ymm1, 1664(%rsp)
-	vaddpd 384(%r10), %ymm3, %ymm1
-	vsubpd 352(%r10), %ymm13, %ymm13
-	vsubpd %ymm13, %ymm2, %ymm2
-	vsubpd 384(%r10), %ymm1, %ymm1
-	vsubpd %ymm1, %ymm3, %ymm3
-	vfmadd231pd 192(%rsi), %ymm8, %ymm12
-	vaddpd %ymm1, %ymm0, %ymm0
-	vaddpd %ymm6, %ymm2, %ymm1
-	vaddpd 160(%r10), %ymm5, %ymm2
-	vsubpd 160(%r10), %ymm2, %ymm2
-	vsubpd %ymm2, %ymm5, %ymm5
-	vaddpd %ymm13, %ymm5, %ymm5
-	vmovapd %ymm11, %ymm6
-	vfmadd231pd %ymm8, %ymm15, %ymm6
-	vsubpd %ymm6, %ymm11, %ymm11
-	vfmadd231pd %ymm8, %ymm15, %ymm11
-	vmovapd 192(%r10), %ymm13
-	vfmadd231pd %ymm7, %ymm15, %ymm13
-	vmovapd %ymm5, 1696(%rsp)
-	vmovapd 32(%r10), %ymm5
-	vfmadd213pd 1600(%rsp), %ymm5, %ymm9
-	vmovapd %ymm1, 1728(%rsp)
-	vmovapd 224(%rsi), %ymm1
-	vfmadd132pd 448(%rsi), %ymm13, %ymm1
-	vmovapd %ymm0, 1760(%rsp)
-	vmovapd 192(%r10), %ymm0
-	vsubpd %ymm13, %ymm0, %ymm0
-	vaddpd 1632(%rsp), %ymm9, %ymm9
-	vfmadd231pd %ymm7, %ymm15, %ymm0
-	vmovapd %ymm12, 1792(%rsp)
-	vmovapd 192(%rsi), %ymm12
-	vfmadd132pd 448(%rsi), %ymm6, %ymm12
-	vsubpd %ymm12, %ymm6, %ymm6
-	vaddpd %ymm11, %ymm14, %ymm11
-	vaddpd 96(%r10), %ymm9, %ymm14
-	vsubpd 96(%r10), %ymm14, %ymm14
-	vaddpd %ymm14, %ymm3, %ymm3
-	vsubpd %ymm1, %ymm13, %ymm13
-	vsubpd %ymm14, %ymm9, %ymm9
-	vmovapd 448(%rsi), %ymm14
-	vfmadd231pd 192(%rsi), %ymm14, %ymm6
-	vaddpd %ymm6, %ymm11, %ymm6
-	vfmadd231pd %ymm5, %ymm2, %ymm9
-	vfmadd231pd 224(%rsi), %ymm14, %ymm13
-	vaddpd %ymm13, %ymm0, %ymm0
-	vmovapd 288(%rsi), %ymm2
-	vfmadd132pd %ymm8, %ymm1, %ymm2
-	vsubpd %ymm2, %ymm1, %ymm1
-	vmovapd 288(%rsi), %ymm11
-	vfmadd132pd %ymm7, %ymm4, %ymm11
-	vmovapd 64(%r10), %ymm13
-	vfmadd231pd 288(%rsi), %ymm14, %ymm13
-	vmovapd %ymm9, 1824(%rsp)
-	vmovapd 64(%r10), %ymm9
-	vmovapd %ymm3, 1856(%rsp)
-	vsubpd %ymm13, %ymm9, %ymm3
-	vfmadd231pd 288(%rsi), %ymm14, %ymm3
-	vmovapd 192(%rsi), %ymm9
-	vfmadd132pd 480(%rsi), %ymm2, %ymm9
-	vmovapd %ymm6, 1888(%rsp)
-	vmovapd 128(%r10), %ymm6
-	vsubpd %ymm4, %ymm6, %ymm6
-	vfmadd231pd %ymm14, %ymm15, %ymm6
-	vsubpd %ymm9, %ymm2, %ymm2
-	vfmadd231pd 288(%rsi), %ymm8, %ymm1
-	vaddpd %ymm1, %ymm0, %ymm0
-	vmovapd 480(%rsi), %ymm1
-	vfmadd231pd 192(%rsi), %ymm1, %ymm2
-	vaddpd %ymm2, %ymm0, %ymm0
-	vmovapd 288(%r10), %ymm2
-	vfmadd231pd 224(%rsi), %ymm8, %ymm2
-	vsubpd %ymm11, %ymm4, %ymm4
-	vfmadd231pd 288(%rsi), %ymm7, %ymm4
-	vmovapd %ymm0, 1920(%rsp)
-	vmovapd 224(%rsi), %ymm0
-	vfmadd132pd %ymm1, %ymm11, %ymm0
-	vsubpd %ymm0, %ymm11, %ymm11
-	vmovapd %ymm9, 1952(%rsp)
-	vmovapd %ymm13, %ymm9
-	vfmadd231pd %ymm1, %ymm15, %ymm9
-	vsubpd %ymm9, %ymm13, %ymm13
-	vfmadd231pd %ymm1, %ymm15, %ymm13
-	vaddpd %ymm4, %ymm6, %ymm4
-	vaddpd %ymm13, %ymm3, %ymm3
-	vfmadd231pd 224(%rsi), %ymm1, %ymm11
-	vmovapd 320(%rsi), %ymm6
-	vfmadd132pd %ymm8, %ymm0, %ymm6
-	vmovapd 192(%rsi), %ymm13
-	vfmadd132pd %ymm7, %ymm2, %ymm13
-	vmulpd %ymm5, %ymm14, %ymm14
-	vsubpd %ymm13, %ymm2, %ymm15
-	vmulpd %ymm5, %ymm1, %ymm1
-	vmovapd 288(%r10), %ymm5
-	vsubpd %ymm2, %ymm5, %ymm2
-	vmovapd 320(%rsi), %ymm5
-	vfmadd132pd %ymm7, %ymm9, %ymm5
-	vsubpd %ymm5, %ymm9, %ymm9
-	vfmadd231pd 320(%rsi), %ymm7, %ymm9
-	vfmadd231pd 224(%rsi), %ymm8, %ymm2
-	vmovapd 192(%rsi), %ymm8
-	vfmadd132pd 512(%rsi), %ymm6, %ymm8
-	vaddpd %ymm11, %ymm4, %ymm4
-	vaddpd %ymm9, %ymm3, %ymm3
-	vmovapd 288(%rsi), %ymm9
-	vfmadd132pd %ymm1, %ymm10, %ymm9
-	vfmadd231pd 192(%rsi), %ymm7, %ymm15
-	vsubpd %ymm6, %ymm0, %ymm0
-	vsubpd %ymm8, %ymm6, %ymm6
-	vmovapd 224(%rsi), %ymm11
-	vfmadd132pd 512(%rsi), %ymm5, %ymm11
-	vmovapd %ymm8, 1984(%rsp)
-	vmovapd 320(%rsi), %ymm8
-	vfmadd231pd 384(%rsi), %ymm8, %ymm0
-	vaddpd %ymm0, %ymm4, %ymm0
-	vsubpd %ymm11, %ymm5, %ymm4
-	vmovapd 512(%rsi), %ymm5
-	vfmadd231pd 192(%rsi), %ymm5, %ymm6
-	vfmadd231pd 224(%rsi), %ymm5, %ymm4
-	vaddpd %ymm15, %ymm2, %ymm2
-	vmulpd 32(%r10), %ymm5, %ymm5
-	vmovapd %ymm12, %ymm15
-	vfmadd231pd %ymm5, %ymm8, %ymm15
-	vsubpd %ymm15, %ymm12, %ymm12
-	vaddpd %ymm6, %ymm0, %ymm0
-	vmovapd %ymm9, %ymm6
-	vfmadd231pd %ymm14, %ymm8, %ymm6
-	vmovapd %ymm0, 2016(%rsp)
-	vsubpd %ymm6, %ymm9, %ymm0
-	vsubpd %ymm9, %ymm10, %ymm9
-	vfmadd231pd 288(%rsi), %ymm1, %ymm9
-	vmovapd %ymm13, %ymm10
-	vfmadd231pd %ymm1, %ymm8, %ymm10
-	vsubpd %ymm10, %ymm13, %ymm13
-	vfmadd231pd %ymm1, %ymm8, %ymm13
-	vaddpd %ymm4, %ymm3, %ymm3
-	vfmadd231pd %ymm14, %ymm8, %ymm0
-	vmovapd 256(%rsi), %ymm4
-	vfmadd132pd %ymm5, %ymm6, %ymm4
-	vmulpd 32(%r10), %ymm7, %ymm7
-	vaddpd 1792(%rsp), %ymm9, %ymm9
-	vsubpd %ymm4, %ymm6, %ymm6
-	vaddpd %ymm13, %ymm2, %ymm2
-	vmovapd 352(%rsi), %ymm13
-	vfmadd132pd 384(%rsi), %ymm11, %ymm13
-	vaddpd %ymm0, %ymm9, %ymm0
-	vmovapd 288(%rsi), %ymm9
-	vfmadd132pd %ymm5, %ymm10, %ymm9
-	vsubpd %ymm9, %ymm10, %ymm10
-	vfmadd231pd 288(%rsi), %ymm5, %ymm10
-	vfmadd231pd 256(%rsi), %ymm5, %ymm6
-	vfmadd231pd %ymm5, %ymm8, %ymm12
-	vsubpd %ymm13, %ymm11, %ymm11
-	vmovapd 352(%rsi), %ymm8
-	vfmadd231pd 384(%rsi), %ymm8, %ymm11
-	vaddpd %ymm11, %ymm3, %ymm3
-	vmovapd %ymm4, %ymm11
-	vfmadd231pd %ymm7, %ymm8, %ymm11
-	vaddpd %ymm10, %ymm2, %ymm2
-	vmovapd %ymm9, %ymm10
-	vfmadd231pd %ymm14, %ymm8, %ymm10
-	vsubpd %ymm10, %ymm9, %ymm9
-	vsubpd %ymm11, %ymm4, %ymm4
-	vfmadd231pd %ymm14, %ymm8, %ymm9
-	vfmadd231pd %ymm7, %ymm8, %ymm4
-	vmovapd 192(%rsi), %ymm7
-	vfmadd132pd 544(%rsi), %ymm13, %ymm7
-	vaddpd %ymm9, %ymm2, %ymm2
-	vmovapd 544(%rsi), %ymm9
-	vmulpd 32(%r10), %ymm9, %ymm14
-	vaddpd %ymm6, %ymm0, %ymm0
-	vaddpd %ymm4, %ymm0, %ymm0
-	vmovapd 1952(%rsp), %ymm4
-	vfmadd231pd %ymm5, %ymm8, %ymm4
-	vmovapd %ymm15, %ymm6
-	vfmadd231pd %ymm1, %ymm8, %ymm6
-	vsubpd %ymm6, %ymm15, %ymm15
-	vfmadd231pd %ymm1, %ymm8, %ymm15
-	vsubpd %ymm7, %ymm13, %ymm1
-	vsubpd 64(%r10), %ymm7, %ymm7
-	vaddpd 1888(%rsp), %ymm12, %ymm12
-	vaddpd %ymm15, %ymm12, %ymm12
-	vmovapd 1952(%rsp), %ymm13
-	vsubpd %ymm4, %ymm13, %ymm13
-	vfmadd231pd %ymm5, %ymm8, %ymm13
-	vmovapd 224(%rsi), %ymm5
-	vfmadd132pd %ymm14, %ymm11, %ymm5
-	vmovapd 1984(%rsp), %ymm15
-	vfmadd231pd %ymm14, %ymm8, %ymm15
-	vsubpd %ymm5, %ymm11, %ymm11
-	vfmadd231pd 192(%rsi), %ymm9, %ymm1
-	vmovapd 288(%rsi), %ymm9
-	vfmadd132pd %ymm14, %ymm6, %ymm9
-	vsubpd %ymm9, %ymm6, %ymm6
-	vfmadd231pd 288(%rsi), %ymm14, %ymm6
-	vfmadd231pd 224(%rsi), %ymm14, %ymm11
-	vsubpd 224(%r10), %ymm9, %ymm9
-	vaddpd 1920(%rsp), %ymm13, %ymm13
-	vaddpd %ymm9, %ymm13, %ymm9
-	vfmadd231pd 32(%r10), %ymm7, %ymm0
-	vmovapd 256(%rsi), %ymm7
-	vfmadd132pd %ymm14, %ymm10, %ymm7
-	vsubpd 0(%r10), %ymm5, %ymm5
-	vmovapd 1216(%rsi), %ymm13
-	vmovapd 128(%r10), %ymm8
-	vfmadd231pd 1760(%rsp), %ymm13, %ymm8
-	vaddpd %ymm5, %ymm2, %ymm2
-	vsubpd 288(%r10), %ymm7, %ymm5
+	vmovapd 224(%rsi), %ymm12
+	vfmadd132pd %ymm1, %ymm7, %ymm12
+	vmovapd %ymm2, 1696(%rsp)
+	vsubpd %ymm12, %ymm7, %ymm2
+	vfmadd231pd 224(%rsi), %ymm6, %ymm3
+	vmovapd %ymm10, 1728(%rsp)
+	vmovapd 192(%r10), %ymm10
 	vsubpd %ymm7, %ymm10, %ymm7
+	vfmadd231pd 288(%rsi), %ymm11, %ymm13
+	vaddpd %ymm13, %ymm14, %ymm13
+	vaddpd %ymm3, %ymm13, %ymm3
+	vmulpd 32(%r10), %ymm1, %ymm13
+	vmovapd 64(%r10), %ymm14
+	vfmadd231pd 288(%rsi), %ymm1, %ymm14
+	vfmadd231pd 224(%rsi), %ymm1, %ymm2
 	vmovapd 320(%rsi), %ymm10
-	vfmadd132pd %ymm14, %ymm4, %ymm10
-	vmovapd 1664(%rsp), %ymm13
-	vfmadd132pd 1184(%rsi), %ymm8, %ymm13
-	vsubpd %ymm10, %ymm4, %ymm4
-	vfmadd231pd 320(%rsi), %ymm14, %ymm4
-	vaddpd %ymm5, %ymm12, %ymm5
-	vfmadd231pd 256(%rsi), %ymm14, %ymm7
-	vaddpd %ymm7, %ymm2, %ymm2
-	vsubpd 192(%r10), %ymm10, %ymm7
-	vaddpd 2016(%rsp), %ymm7, %ymm7
-	vaddpd %ymm4, %ymm9, %ymm4
-	vaddpd %ymm6, %ymm5, %ymm5
-	vmovapd 128(%r10), %ymm6
-	vsubpd %ymm8, %ymm6, %ymm9
-	vsubpd %ymm13, %ymm8, %ymm8
-	vaddpd %ymm11, %ymm0, %ymm0
-	vmovapd 1984(%rsp), %ymm10
-	vsubpd %ymm15, %ymm10, %ymm10
-	vsubpd %ymm6, %ymm15, %ymm11
-	vmovapd 1856(%rsp), %ymm12
-	vmovapd 224(%r10), %ymm15
-	vfmadd231pd 1184(%rsi), %ymm12, %ymm15
-	vmovapd 1152(%rsi), %ymm6
-	vmovapd %ymm4, 2048(%rsp)
-	vmovapd 0(%r10), %ymm4
-	vfmadd231pd 1824(%rsp), %ymm6, %ymm4
-	vfmadd231pd 352(%rsi), %ymm14, %ymm10
-	vaddpd %ymm10, %ymm7, %ymm7
-	vmovapd 1760(%rsp), %ymm10
-	vfmadd231pd 1216(%rsi), %ymm10, %ymm9
-	vmovapd 224(%r10), %ymm14
-	vmovapd %ymm7, 2080(%rsp)
-	vsubpd %ymm15, %ymm14, %ymm7
-	vmovapd 288(%r10), %ymm14
-	vfmadd231pd %ymm6, %ymm12, %ymm14
-	vmovapd %ymm2, 2112(%rsp)
-	vmovapd 1184(%rsi), %ymm2
-	vfmadd231pd 1664(%rsp), %ymm2, %ymm8
-	vaddpd %ymm8, %ymm9, %ymm8
-	vmovapd 288(%r10), %ymm9
-	vmovapd %ymm5, 2144(%rsp)
-	vsubpd %ymm14, %ymm9, %ymm5
-	vmovapd 1824(%rsp), %ymm9
-	vfmadd132pd %ymm2, %ymm14, %ymm9
-	vmovapd %ymm8, 2176(%rsp)
-	vmovapd 192(%r10), %ymm8
-	vfmadd231pd %ymm2, %ymm10, %ymm8
-	vfmadd231pd %ymm6, %ymm12, %ymm5
-	vsubpd %ymm9, %ymm14, %ymm14
-	vfmadd231pd 1824(%rsp), %ymm2, %ymm14
-	vaddpd %ymm14, %ymm5, %ymm5
-	vfmadd231pd %ymm2, %ymm12, %ymm7
-	vaddpd %ymm11, %ymm3, %ymm3
-	vmovapd %ymm15, %ymm11
-	vfmadd231pd %ymm6, %ymm10, %ymm11
-	vsubpd %ymm11, %ymm15, %ymm14
-	vmovapd 1216(%rsi), %ymm15
-	vmovapd %ymm5, 2208(%rsp)
-	vmovapd 64(%r10), %ymm5
-	vfmadd231pd 1664(%rsp), %ymm15, %ymm5
-	vaddpd %ymm1, %ymm3, %ymm1
-	vmovapd 1824(%rsp), %ymm3
-	vfmadd132pd %ymm15, %ymm11, %ymm3
-	vsubpd %ymm3, %ymm11, %ymm11
-	vmovapd %ymm1, 2240(%rsp)
-	vmovapd 192(%r10), %ymm1
-	vsubpd %ymm8, %ymm1, %ymm1
-	vmovapd %ymm9, 2272(%rsp)
-	vmovapd 64(%r10), %ymm9
-	vsubpd %ymm5, %ymm9, %ymm9
-	vaddpd %ymm0, %ymm0, %ymm0
-	vmovapd %ymm0, 2304(%rsp)
-	vmovapd %ymm8, %ymm0
-	vfmadd231pd %ymm15, %ymm12, %ymm0
-	vsubpd %ymm0, %ymm8, %ymm8
-	vfmadd231pd %ymm15, %ymm12, %ymm8
-	vfmadd231pd %ymm2, %ymm10, %ymm1
-	vaddpd %ymm8, %ymm1, %ymm1
-	vmovapd 1248(%rsi), %ymm8
-	vfmadd132pd %ymm10, %ymm5, %ymm8
-	vfmadd231pd %ymm6, %ymm10, %ymm14
-	vsubpd %ymm8, %ymm5, %ymm5
-	vfmadd231pd 1248(%rsi), %ymm10, %ymm5
-	vaddpd %ymm14, %ymm7, %ymm7
-	vfmadd231pd 1824(%rsp), %ymm15, %ymm11
-	vaddpd %ymm11, %ymm7, %ymm7
-	vmovapd 1728(%rsp), %ymm11
-	vfmadd132pd %ymm2, %ymm8, %ymm11
-	vsubpd %ymm11, %ymm8, %ymm8
-	vmovapd 1248(%rsi), %ymm14
-	vfmadd132pd %ymm12, %ymm13, %ymm14
-	vmovapd 0(%r10), %ymm10
-	vsubpd %ymm4, %ymm10, %ymm10
-	vmovapd %ymm7, 2336(%rsp)
-	vmovapd 1664(%rsp), %ymm7
-	vfmadd132pd %ymm6, %ymm0, %ymm7
-	vsubpd %ymm7, %ymm0, %ymm0
-	vfmadd231pd 1664(%rsp), %ymm6, %ymm0
-	vmovapd 1824(%rsp), %ymm2
-	vfmadd132pd 1248(%rsi), %ymm7, %ymm2
-	vsubpd %ymm2, %ymm7, %ymm7
-	vaddpd %ymm0, %ymm1, %ymm0
-	vsubpd %ymm14, %ymm13, %ymm1
-	vfmadd231pd 1664(%rsp), %ymm15, %ymm9
-	vmovapd 1248(%rsi), %ymm13
-	vmovapd %ymm2, 2368(%rsp)
-	vmulpd 32(%r10), %ymm13, %ymm2
-	vfmadd231pd 1824(%rsp), %ymm13, %ymm7
-	vaddpd %ymm7, %ymm0, %ymm0
-	vfmadd231pd 1824(%rsp), %ymm6, %ymm10
-	vmovapd 1280(%rsi), %ymm7
-	vfmadd132pd %ymm12, %ymm11, %ymm7
-	vmovapd %ymm0, 2400(%rsp)
-	vmovapd 1728(%rsp), %ymm0
-	vfmadd132pd %ymm6, %ymm14, %ymm0
-	vaddpd %ymm5, %ymm9, %ymm5
-	vmovapd 1280(%rsi), %ymm9
-	vmulpd 32(%r10), %ymm9, %ymm6
-	vfmadd231pd %ymm13, %ymm12, %ymm1
-	vaddpd 2176(%rsp), %ymm1, %ymm1
-	vmovapd 1664(%rsp), %ymm13
-	vfmadd132pd %ymm2, %ymm4, %ymm13
-	vsubpd %ymm13, %ymm4, %ymm4
-	vsubpd %ymm7, %ymm11, %ymm11
-	vfmadd231pd %ymm9, %ymm12, %ymm11
-	vmovapd 1728(%rsp), %ymm12
-	vfmadd231pd 1184(%rsi), %ymm12, %ymm8
-	vaddpd %ymm8, %ymm5, %ymm5
-	vmulpd 32(%r10), %ymm15, %ymm8
-	vmovapd 1824(%rsp), %ymm15
-	vfmadd132pd %ymm9, %ymm0, %ymm15
-	vmovapd %ymm15, 2432(%rsp)
-	vsubpd %ymm15, %ymm0, %ymm15
-	vfmadd231pd 1824(%rsp), %ymm9, %ymm15
-	vaddpd %ymm11, %ymm5, %ymm5
-	vmovapd %ymm3, %ymm9
-	vfmadd231pd %ymm6, %ymm12, %ymm9
-	vmovapd 2272(%rsp), %ymm11
-	vfmadd231pd %ymm2, %ymm12, %ymm11
-	vfmadd231pd 1664(%rsp), %ymm2, %ymm4
-	vsubpd %ymm9, %ymm3, %ymm3
-	vfmadd231pd %ymm6, %ymm12, %ymm3
-	vsubpd %ymm0, %ymm14, %ymm0
-	vaddpd %ymm4, %ymm10, %ymm4
-	vmovapd %ymm13, %ymm10
-	vfmadd231pd %ymm8, %ymm12, %ymm10
-	vsubpd %ymm10, %ymm13, %ymm13
-	vfmadd231pd %ymm8, %ymm12, %ymm13
-	vmovapd 1696(%rsp), %ymm14
-	vfmadd132pd 1152(%rsi), %ymm7, %ymm14
-	vsubpd %ymm14, %ymm7, %ymm7
-	vfmadd231pd 1152(%rsi), %ymm12, %ymm0
-	vaddpd %ymm0, %ymm1, %ymm0
-	vmovapd 1696(%rsp), %ymm1
-	vfmadd231pd 1152(%rsi), %ymm1, %ymm7
-	vaddpd %ymm7, %ymm5, %ymm5
-	vmovapd 2272(%rsp), %ymm7
-	vsubpd %ymm11, %ymm7, %ymm7
-	vaddpd %ymm15, %ymm0, %ymm0
-	vmovapd 32(%r10), %ymm15
-	vmovapd %ymm0, 2464(%rsp)
-	vmulpd 1312(%rsi), %ymm15, %ymm0
-	vaddpd 2336(%rsp), %ymm3, %ymm3
-	vfmadd231pd %ymm2, %ymm12, %ymm7
-	vaddpd 2208(%rsp), %ymm7, %ymm7
-	vmovapd %ymm5, 2496(%rsp)
-	vmovapd 1664(%rsp), %ymm5
-	vfmadd132pd %ymm6, %ymm11, %ymm5
-	vmovapd %ymm9, %ymm12
-	vfmadd231pd %ymm2, %ymm1, %ymm12
-	vsubpd %ymm12, %ymm9, %ymm9
-	vfmadd231pd %ymm2, %ymm1, %ymm9
-	vaddpd %ymm9, %ymm3, %ymm2
-	vmovapd %ymm5, %ymm3
-	vfmadd231pd %ymm8, %ymm1, %ymm3
-	vsubpd %ymm5, %ymm11, %ymm9
-	vsubpd %ymm3, %ymm5, %ymm5
-	vfmadd231pd 1664(%rsp), %ymm6, %ymm9
-	vaddpd %ymm9, %ymm7, %ymm7
-	vmovapd 1664(%rsp), %ymm9
-	vfmadd132pd %ymm0, %ymm12, %ymm9
-	vmovapd 1760(%rsp), %ymm11
-	vfmadd132pd %ymm0, %ymm3, %ymm11
-	vaddpd %ymm13, %ymm4, %ymm4
-	vfmadd231pd %ymm8, %ymm1, %ymm5
-	vaddpd %ymm5, %ymm7, %ymm5
-	vsubpd 288(%r10), %ymm11, %ymm7
-	vsubpd %ymm9, %ymm12, %ymm8
-	vmulpd 1184(%rsi), %ymm15, %ymm12
-	vmovapd 1760(%rsp), %ymm13
-	vfmadd132pd %ymm6, %ymm10, %ymm13
-	vaddpd %ymm7, %ymm2, %ymm2
-	vsubpd %ymm13, %ymm10, %ymm7
-	vfmadd231pd 1760(%rsp), %ymm6, %ymm7
-	vmovapd 2368(%rsp), %ymm10
-	vfmadd231pd %ymm6, %ymm1, %ymm10
-	vmovapd 2368(%rsp), %ymm15
-	vsubpd %ymm10, %ymm15, %ymm15
-	vfmadd231pd %ymm6, %ymm1, %ymm15
-	vmovapd %ymm13, %ymm6
-	vfmadd231pd %ymm12, %ymm1, %ymm6
-	vaddpd %ymm7, %ymm4, %ymm4
-	vsubpd %ymm6, %ymm13, %ymm7
-	vfmadd231pd %ymm12, %ymm1, %ymm7
-	vmovapd 1728(%rsp), %ymm12
-	vfmadd132pd %ymm0, %ymm10, %ymm12
-	vsubpd %ymm12, %ymm10, %ymm10
-	vmovapd 1856(%rsp), %ymm13
-	vfmadd132pd %ymm0, %ymm6, %ymm13
-	vmovapd 1824(%rsp), %ymm1
-	vfmadd132pd 1312(%rsi), %ymm14, %ymm1
-	vfmadd231pd 1664(%rsp), %ymm0, %ymm8
-	vaddpd %ymm7, %ymm4, %ymm4
-	vaddpd 2400(%rsp), %ymm15, %ymm7
-	vsubpd 224(%r10), %ymm9, %ymm9
-	vsubpd %ymm1, %ymm14, %ymm14
-	vaddpd %ymm9, %ymm7, %ymm7
-	vmovapd 2144(%rsp), %ymm9
-	vaddpd 2144(%rsp), %ymm9, %ymm9
-	vsubpd %ymm11, %ymm3, %ymm3
-	vsubpd 64(%r10), %ymm1, %ymm1
-	vfmadd231pd 1760(%rsp), %ymm0, %ymm3
-	vmovapd 1312(%rsi), %ymm11
-	vfmadd231pd 1824(%rsp), %ymm11, %ymm14
-	vsubpd %ymm13, %ymm6, %ymm6
-	vfmadd231pd 1856(%rsp), %ymm0, %ymm6
-	vmovapd 2432(%rsp), %ymm11
-	vfmadd231pd 1696(%rsp), %ymm0, %ymm11
-	vaddpd %ymm8, %ymm2, %ymm2
-	vsubpd 128(%r10), %ymm11, %ymm8
-	vfmadd231pd 1728(%rsp), %ymm0, %ymm10
-	vaddpd %ymm10, %ymm7, %ymm7
-	vsubpd 0(%r10), %ymm13, %ymm10
-	vaddpd %ymm10, %ymm5, %ymm5
-	vaddpd %ymm3, %ymm5, %ymm3
-	vmovapd 2432(%rsp), %ymm5
-	vsubpd %ymm11, %ymm5, %ymm5
-	vmovapd 2112(%rsp), %ymm10
-	vaddpd 2112(%rsp), %ymm10, %ymm10
-	vaddpd %ymm3, %ymm10, %ymm11
-	vsubpd 192(%r10), %ymm12, %ymm12
-	vmovapd 2048(%rsp), %ymm13
-	vaddpd 2048(%rsp), %ymm13, %ymm13
-	vsubpd %ymm7, %ymm13, %ymm15
-	vmovapd %ymm7, 2528(%rsp)
-	vmovapd 2240(%rsp), %ymm7
-	vaddpd 2240(%rsp), %ymm7, %ymm7
-	vfmadd231pd 32(%r10), %ymm1, %ymm4
-	vaddpd %ymm6, %ymm4, %ymm1
-	vaddpd 256(%r10), %ymm15, %ymm4
-	vsubpd %ymm3, %ymm10, %ymm3
-	vaddpd 2304(%rsp), %ymm1, %ymm6
-	vsubpd 256(%r10), %ymm4, %ymm4
-	vaddpd 96(%r10), %ymm6, %ymm10
-	vsubpd 96(%r10), %ymm10, %ymm10
-	vsubpd %ymm10, %ymm6, %ymm6
-	vmovapd %ymm4, 2560(%rsp)
-	vmovapd 2080(%rsp), %ymm4
-	vaddpd 2080(%rsp), %ymm4, %ymm4
-	vfmadd231pd 1696(%rsp), %ymm0, %ymm5
-	vaddpd 384(%r10), %ymm11, %ymm0
-	vaddpd 2496(%rsp), %ymm8, %ymm8
-	vaddpd %ymm14, %ymm8, %ymm8
-	vsubpd 384(%r10), %ymm0, %ymm0
-	vmovapd 2304(%rsp), %ymm14
-	vsubpd %ymm1, %ymm14, %ymm1
-	vsubpd %ymm0, %ymm11, %ymm11
-	vaddpd 2464(%rsp), %ymm12, %ymm12
-	vsubpd %ymm8, %ymm7, %ymm14
-	vmovapd %ymm0, 2592(%rsp)
-	vaddpd 160(%r10), %ymm14, %ymm0
-	vaddpd %ymm5, %ymm12, %ymm5
-	vsubpd %ymm5, %ymm4, %ymm12
-	vaddpd %ymm5, %ymm4, %ymm4
-	vaddpd %ymm8, %ymm7, %ymm5
-	vsubpd %ymm2, %ymm9, %ymm7
-	vsubpd 160(%r10), %ymm0, %ymm0
-	vsubpd %ymm0, %ymm14, %ymm8
-	vaddpd 352(%r10), %ymm12, %ymm14
-	vaddpd %ymm10, %ymm11, %ymm10
-	vaddpd 96(%r10), %ymm1, %ymm11
-	vsubpd 96(%r10), %ymm11, %ymm11
-	vmovapd %ymm15, 2624(%rsp)
-	vaddpd 160(%r10), %ymm5, %ymm15
-	vsubpd 160(%r10), %ymm15, %ymm15
-	vsubpd %ymm15, %ymm5, %ymm5
-	vmovapd %ymm2, 2656(%rsp)
-	vaddpd 384(%r10), %ymm3, %ymm2
-	vsubpd %ymm11, %ymm1, %ymm1
-	vsubpd 384(%r10), %ymm2, %ymm2
-	vsubpd %ymm2, %ymm3, %ymm3
-	vaddpd %ymm11, %ymm3, %ymm3
-	vfmadd231pd 32(%r10), %ymm0, %ymm1
-	vaddpd 352(%r10), %ymm4, %ymm0
-	vsubpd 352(%r10), %ymm0, %ymm0
-	vaddpd 320(%r10), %ymm7, %ymm11
-	vfmadd231pd 32(%r10), %ymm15, %ymm6
-	vsubpd %ymm0, %ymm4, %ymm4
-	vaddpd 2528(%rsp), %ymm13, %ymm13
-	vsubpd 352(%r10), %ymm14, %ymm14
-	vsubpd 320(%r10), %ymm11, %ymm11
-	vsubpd %ymm14, %ymm12, %ymm12
-	vsubpd %ymm11, %ymm7, %ymm7
-	vaddpd %ymm2, %ymm7, %ymm2
-	vaddpd %ymm0, %ymm5, %ymm0
-	vaddpd %ymm14, %ymm8, %ymm5
-	vmovapd 1344(%rsi), %ymm7
-	vblendvpd %ymm7, %ymm0, %ymm5, %ymm8
-	vaddpd 256(%r10), %ymm13, %ymm14
-	vblendvpd %ymm7, %ymm3, %ymm10, %ymm15
-	vblendvpd %ymm7, %ymm5, %ymm0, %ymm0
-	vaddpd 2656(%rsp), %ymm9, %ymm5
-	vmovapd 992(%rsi), %ymm9
-	vmovapd %ymm8, 2688(%rsp)
-	vmovapd 192(%r10), %ymm8
-	vfmadd231pd 1472(%rsp), %ymm9, %ymm8
-	vmovapd %ymm15, 2720(%rsp)
-	vaddpd 320(%r10), %ymm5, %ymm15
-	vmovapd %ymm0, 2752(%rsp)
-	vmovapd 2624(%rsp), %ymm0
-	vsubpd 2560(%rsp), %ymm0, %ymm0
-	vaddpd %ymm11, %ymm0, %ymm0
-	vsubpd 320(%r10), %ymm15, %ymm11
-	vblendvpd %ymm7, %ymm10, %ymm3, %ymm3
-	vaddpd 2560(%rsp), %ymm12, %ymm10
-	vsubpd 256(%r10), %ymm14, %ymm12
-	vaddpd %ymm12, %ymm4, %ymm4
-	vblendvpd %ymm7, %ymm10, %ymm4, %ymm14
-	vmovapd 1312(%rsp), %ymm15
-	vmovapd %ymm3, 2784(%rsp)
-	vmovapd 288(%r10), %ymm3
-	vfmadd231pd 960(%rsi), %ymm15, %ymm3
-	vsubpd %ymm11, %ymm5, %ymm5
-	vaddpd 2592(%rsp), %ymm5, %ymm5
-	vmovapd %ymm14, 2816(%rsp)
-	vblendvpd %ymm7, %ymm1, %ymm6, %ymm14
-	vblendvpd %ymm7, %ymm4, %ymm10, %ymm4
-	vblendvpd %ymm7, %ymm6, %ymm1, %ymm1
-	vmovapd 960(%rsp), %ymm6
-	vfmadd132pd %ymm9, %ymm3, %ymm6
-	vmovapd 192(%r10), %ymm10
-	vmovapd %ymm14, 2848(%rsp)
-	vsubpd %ymm8, %ymm10, %ymm14
-	vmovapd %ymm1, 2880(%rsp)
-	vmovapd 1024(%rsi), %ymm1
-	vmovapd %ymm4, 2912(%rsp)
-	vmovapd 128(%r10), %ymm4
-	vfmadd231pd 1472(%rsp), %ymm1, %ymm4
-	vmovapd %ymm8, %ymm10
-	vfmadd231pd %ymm1, %ymm15, %ymm10
-	vfmadd231pd 1472(%rsp), %ymm9, %ymm14
-	vsubpd %ymm10, %ymm8, %ymm8
-	vfmadd231pd %ymm1, %ymm15, %ymm8
-	vaddpd %ymm8, %ymm14, %ymm8
-	vsubpd %ymm12, %ymm13, %ymm12
-	vaddpd %ymm11, %ymm12, %ymm11
-	vblendvpd %ymm7, %ymm0, %ymm11, %ymm12
-	vblendvpd %ymm7, %ymm2, %ymm5, %ymm13
-	vmovapd 1184(%rsp), %ymm14
-	vfmadd132pd %ymm9, %ymm4, %ymm14
-	vmovapd %ymm13, 2944(%rsp)
-	vmovapd 1184(%rsp), %ymm13
-	vfmadd132pd 960(%rsi), %ymm10, %ymm13
-	vmovapd %ymm12, 2976(%rsp)
-	vmovapd 128(%r10), %ymm12
-	vsubpd %ymm4, %ymm12, %ymm12
-	vblendvpd %ymm7, %ymm5, %ymm2, %ymm2
-	vfmadd231pd 1472(%rsp), %ymm1, %ymm12
-	vsubpd %ymm14, %ymm4, %ymm4
-	vsubpd %ymm6, %ymm3, %ymm5
-	vblendvpd %ymm7, %ymm11, %ymm0, %ymm0
-	vmovapd 224(%r10), %ymm7
-	vfmadd231pd %ymm9, %ymm15, %ymm7
-	vfmadd231pd 960(%rsp), %ymm9, %ymm5
-	vfmadd231pd 1184(%rsp), %ymm9, %ymm4
-	vaddpd %ymm4, %ymm12, %ymm4
-	vsubpd %ymm13, %ymm10, %ymm10
-	vmovapd 960(%rsi), %ymm11
-	vfmadd231pd 1184(%rsp), %ymm11, %ymm10
-	vmovapd 0(%r10), %ymm12
-	vfmadd231pd 960(%rsp), %ymm11, %ymm12
-	vmovapd %ymm2, 3008(%rsp)
-	vmovapd 224(%r10), %ymm2
-	vmovapd %ymm0, 3040(%rsp)
-	vsubpd %ymm7, %ymm2, %ymm0
-	vaddpd %ymm10, %ymm8, %ymm8
-	vmovapd 1472(%rsp), %ymm10
-	vfmadd132pd %ymm11, %ymm7, %ymm10
-	vsubpd %ymm10, %ymm7, %ymm7
-	vfmadd231pd 1472(%rsp), %ymm11, %ymm7
-	vfmadd231pd %ymm9, %ymm15, %ymm0
-	vmovapd 1056(%rsi), %ymm2
-	vfmadd132pd %ymm15, %ymm14, %ymm2
-	vsubpd %ymm2, %ymm14, %ymm14
-	vfmadd231pd 1056(%rsi), %ymm15, %ymm14
-	vmovapd 288(%r10), %ymm9
-	vsubpd %ymm3, %ymm9, %ymm3
-	vfmadd231pd %ymm11, %ymm15, %ymm3
-	vaddpd %ymm5, %ymm3, %ymm3
-	vaddpd %ymm7, %ymm0, %ymm0
-	vmovapd 1056(%rsi), %ymm5
-	vmulpd 32(%r10), %ymm5, %ymm7
-	vaddpd %ymm14, %ymm4, %ymm4
-	vmovapd 1120(%rsp), %ymm14
-	vfmadd132pd %ymm11, %ymm2, %ymm14
-	vsubpd %ymm14, %ymm2, %ymm2
-	vmovapd 960(%rsp), %ymm9
-	vfmadd132pd 1088(%rsi), %ymm14, %ymm9
-	vsubpd %ymm9, %ymm14, %ymm14
-	vmovapd %ymm9, 3072(%rsp)
-	vmovapd 960(%rsp), %ymm9
-	vfmadd132pd %ymm5, %ymm13, %ymm9
-	vmovapd 1184(%rsp), %ymm15
-	vfmadd132pd %ymm7, %ymm12, %ymm15
-	vfmadd231pd 1120(%rsp), %ymm11, %ymm2
-	vmovapd %ymm0, 3104(%rsp)
-	vmovapd 960(%rsp), %ymm0
-	vfmadd231pd 1088(%rsi), %ymm0, %ymm14
-	vsubpd %ymm9, %ymm13, %ymm13
-	vaddpd %ymm2, %ymm4, %ymm2
-	vfmadd231pd %ymm5, %ymm0, %ymm13
-	vaddpd %ymm13, %ymm8, %ymm4
-	vmovapd 0(%r10), %ymm8
-	vsubpd %ymm12, %ymm8, %ymm13
-	vfmadd231pd %ymm11, %ymm0, %ymm13
-	vmulpd 32(%r10), %ymm1, %ymm8
-	vsubpd %ymm15, %ymm12, %ymm12
-	vaddpd %ymm14, %ymm2, %ymm2
-	vmovapd 1088(%rsi), %ymm14
-	vmovapd %ymm2, 3136(%rsp)
-	vmulpd 32(%r10), %ymm14, %ymm2
-	vmovapd %ymm4, 3168(%rsp)
-	vmovapd 1120(%rsp), %ymm4
-	vfmadd132pd %ymm8, %ymm15, %ymm4
-	vsubpd %ymm4, %ymm15, %ymm15
-	vfmadd231pd 1184(%rsp), %ymm7, %ymm12
-	vfmadd231pd 1120(%rsp), %ymm8, %ymm15
-	vaddpd %ymm12, %ymm13, %ymm12
-	vaddpd %ymm15, %ymm12, %ymm12
-	vmovapd 64(%r10), %ymm13
-	vfmadd231pd 1184(%rsp), %ymm1, %ymm13
-	vmovapd 1472(%rsp), %ymm15
-	vfmadd132pd %ymm5, %ymm13, %ymm15
-	vsubpd %ymm15, %ymm13, %ymm11
-	vfmadd231pd 1472(%rsp), %ymm5, %ymm11
-	vmovapd 64(%r10), %ymm5
-	vsubpd %ymm13, %ymm5, %ymm13
-	vfmadd231pd 1184(%rsp), %ymm1, %ymm13
-	vmovapd 1120(%rsp), %ymm5
-	vfmadd132pd %ymm7, %ymm6, %ymm5
-	vaddpd %ymm11, %ymm13, %ymm11
-	vsubpd %ymm5, %ymm6, %ymm6
-	vfmadd231pd 1120(%rsp), %ymm7, %ymm6
-	vaddpd %ymm6, %ymm3, %ymm3
-	vmovapd 1184(%rsp), %ymm6
-	vfmadd132pd %ymm2, %ymm5, %ymm6
-	vmovapd 1472(%rsp), %ymm13
-	vfmadd132pd %ymm2, %ymm4, %ymm13
-	vmovapd %ymm7, 3200(%rsp)
-	vmovapd %ymm10, %ymm7
-	vfmadd231pd %ymm1, %ymm0, %ymm7
-	vsubpd %ymm7, %ymm10, %ymm10
-	vfmadd231pd %ymm1, %ymm0, %ymm10
-	vaddpd 3104(%rsp), %ymm10, %ymm1
-	vsubpd %ymm13, %ymm4, %ymm4
-	vfmadd231pd 1472(%rsp), %ymm2, %ymm4
-	vaddpd %ymm4, %ymm12, %ymm4
-	vsubpd %ymm6, %ymm5, %ymm5
-	vmovapd 1120(%rsp), %ymm10
-	vfmadd132pd 992(%rsi), %ymm15, %ymm10
-	vsubpd %ymm10, %ymm15, %ymm12
-	vmovapd 1120(%rsp), %ymm15
-	vfmadd231pd 992(%rsi), %ymm15, %ymm12
-	vmovapd 1312(%rsp), %ymm0
-	vfmadd132pd %ymm14, %ymm10, %ymm0
-	vsubpd %ymm0, %ymm10, %ymm10
-	vaddpd %ymm12, %ymm11, %ymm11
-	vfmadd231pd 1184(%rsp), %ymm2, %ymm5
-	vaddpd %ymm5, %ymm3, %ymm3
-	vmovapd %ymm7, %ymm5
-	vfmadd231pd %ymm2, %ymm15, %ymm5
-	vfmadd231pd 1312(%rsp), %ymm14, %ymm10
-	vsubpd %ymm5, %ymm7, %ymm7
-	vmovapd 1024(%rsp), %ymm12
-	vfmadd132pd 960(%rsi), %ymm0, %ymm12
-	vsubpd %ymm12, %ymm0, %ymm0
-	vmovapd 1024(%rsp), %ymm14
-	vfmadd231pd 960(%rsi), %ymm14, %ymm0
-	vaddpd %ymm10, %ymm11, %ymm10
-	vfmadd231pd %ymm2, %ymm15, %ymm7
-	vmovapd 32(%r10), %ymm11
-	vmulpd 992(%rsi), %ymm11, %ymm15
-	vaddpd %ymm0, %ymm10, %ymm0
-	vaddpd %ymm7, %ymm1, %ymm1
-	vmovapd %ymm13, %ymm7
-	vfmadd231pd %ymm15, %ymm14, %ymm7
-	vmovapd %ymm6, %ymm10
-	vfmadd231pd %ymm8, %ymm14, %ymm10
-	vsubpd %ymm7, %ymm13, %ymm13
-	vfmadd231pd %ymm15, %ymm14, %ymm13
-	vmovapd 960(%rsp), %ymm15
-	vfmadd132pd 1120(%rsi), %ymm12, %ymm15
-	vsubpd %ymm10, %ymm6, %ymm6
-	vfmadd231pd %ymm8, %ymm14, %ymm6
-	vaddpd %ymm6, %ymm3, %ymm3
-	vsubpd %ymm15, %ymm12, %ymm6
-	vmovapd 1120(%rsi), %ymm8
-	vfmadd231pd 960(%rsp), %ymm8, %ymm6
-	vmulpd %ymm11, %ymm8, %ymm8
-	vmovapd 1312(%rsp), %ymm12
-	vfmadd132pd %ymm8, %ymm7, %ymm12
-	vsubpd 0(%r10), %ymm12, %ymm11
-	vaddpd %ymm11, %ymm3, %ymm3
-	vmovapd %ymm9, %ymm11
-	vfmadd231pd %ymm2, %ymm14, %ymm11
-	vsubpd %ymm12, %ymm7, %ymm7
-	vfmadd231pd 1312(%rsp), %ymm8, %ymm7
-	vsubpd %ymm11, %ymm9, %ymm9
-	vaddpd %ymm13, %ymm4, %ymm4
-	vmovapd 1472(%rsp), %ymm12
-	vfmadd132pd %ymm8, %ymm10, %ymm12
-	vmovapd 1120(%rsp), %ymm13
-	vfmadd132pd %ymm8, %ymm11, %ymm13
-	vsubpd %ymm13, %ymm11, %ymm11
-	vfmadd231pd 1120(%rsp), %ymm8, %ymm11
-	vsubpd %ymm12, %ymm10, %ymm10
-	vfmadd231pd 1472(%rsp), %ymm8, %ymm10
-	vmovapd %ymm7, 3232(%rsp)
-	vmovapd 3072(%rsp), %ymm7
-	vfmadd231pd %ymm8, %ymm14, %ymm7
-	vmovapd %ymm4, 3264(%rsp)
-	vmovapd 3200(%rsp), %ymm4
-	vfmadd132pd %ymm14, %ymm5, %ymm4
-	vaddpd %ymm10, %ymm3, %ymm3
-	vfmadd231pd %ymm2, %ymm14, %ymm9
-	vmovapd 1184(%rsp), %ymm2
-	vfmadd132pd %ymm8, %ymm4, %ymm2
-	vsubpd 224(%r10), %ymm2, %ymm10
-	vaddpd 3168(%rsp), %ymm9, %ymm9
-	vaddpd %ymm10, %ymm9, %ymm9
-	vsubpd 192(%r10), %ymm13, %ymm10
-	vsubpd %ymm4, %ymm5, %ymm5
-	vmovapd 3072(%rsp), %ymm13
-	vsubpd %ymm7, %ymm13, %ymm13
-	vfmadd231pd %ymm8, %ymm14, %ymm13
-	vsubpd 128(%r10), %ymm7, %ymm7
-	vaddpd %ymm7, %ymm0, %ymm0
-	vmovapd 768(%rsi), %ymm7
-	vmovapd %ymm3, 3296(%rsp)
-	vmovapd 0(%r10), %ymm3
-	vfmadd231pd 928(%rsp), %ymm7, %ymm3
-	vaddpd %ymm11, %ymm9, %ymm9
-	vfmadd231pd 3200(%rsp), %ymm14, %ymm5
-	vmovapd 0(%r10), %ymm11
-	vsubpd %ymm3, %ymm11, %ymm14
-	vmovapd %ymm9, 3328(%rsp)
-	vmovapd 1280(%rsp), %ymm9
-	vmovapd 224(%r10), %ymm11
-	vfmadd231pd 800(%rsi), %ymm9, %ymm11
-	vsubpd %ymm2, %ymm4, %ymm2
-	vfmadd231pd 1184(%rsp), %ymm8, %ymm2
-	vaddpd %ymm5, %ymm1, %ymm1
-	vmovapd 288(%r10), %ymm4
-	vfmadd231pd %ymm7, %ymm9, %ymm4
-	vmovapd 928(%rsp), %ymm5
-	vfmadd132pd 800(%rsi), %ymm4, %ymm5
-	vaddpd %ymm6, %ymm0, %ymm0
-	vmovapd 288(%r10), %ymm6
-	vsubpd %ymm4, %ymm6, %ymm8
-	vsubpd %ymm6, %ymm12, %ymm12
-	vaddpd %ymm12, %ymm1, %ymm1
-	vmovapd 1152(%rsp), %ymm12
-	vmovapd %ymm0, 3360(%rsp)
-	vmovapd 128(%r10), %ymm0
-	vfmadd231pd 832(%rsi), %ymm12, %ymm0
-	vmovapd 224(%r10), %ymm6
-	vsubpd %ymm11, %ymm6, %ymm6
-	vsubpd %ymm5, %ymm4, %ymm4
-	vfmadd231pd 928(%rsp), %ymm7, %ymm14
-	vmovapd %ymm14, 3392(%rsp)
-	vmovapd 800(%rsi), %ymm14
-	vfmadd231pd 928(%rsp), %ymm14, %ymm4
-	vaddpd 3136(%rsp), %ymm10, %ymm10
-	vaddpd %ymm2, %ymm1, %ymm1
-	vsubpd 64(%r10), %ymm15, %ymm2
-	vfmadd231pd %ymm7, %ymm9, %ymm8
-	vmovapd %ymm11, %ymm15
-	vfmadd231pd %ymm7, %ymm12, %ymm15
-	vsubpd %ymm15, %ymm11, %ymm11
-	vmovapd %ymm1, 3424(%rsp)
-	vmovapd 192(%r10), %ymm1
-	vfmadd231pd %ymm14, %ymm12, %ymm1
-	vfmadd231pd %ymm7, %ymm12, %ymm11
-	vaddpd %ymm13, %ymm10, %ymm10
-	vfmadd231pd %ymm14, %ymm9, %ymm6
-	vmovapd 928(%rsp), %ymm13
-	vfmadd132pd 832(%rsi), %ymm15, %ymm13
-	vaddpd %ymm4, %ymm8, %ymm4
-	vsubpd %ymm13, %ymm15, %ymm8
-	vmovapd 832(%rsi), %ymm15
-	vfmadd231pd 928(%rsp), %ymm15, %ymm8
-	vmovapd %ymm10, 3456(%rsp)
-	vmovapd 192(%r10), %ymm10
-	vsubpd %ymm1, %ymm10, %ymm10
-	vmovapd %ymm4, 3488(%rsp)
-	vmovapd 128(%r10), %ymm4
-	vsubpd %ymm0, %ymm4, %ymm4
-	vfmadd231pd %ymm14, %ymm12, %ymm10
-	vmovapd %ymm13, 3520(%rsp)
-	vmovapd 32(%r10), %ymm13
-	vfmadd213pd 3264(%rsp), %ymm13, %ymm2
-	vmulpd %ymm13, %ymm15, %ymm13
-	vaddpd %ymm11, %ymm6, %ymm6
-	vaddpd %ymm8, %ymm6, %ymm6
-	vfmadd231pd %ymm15, %ymm12, %ymm4
-	vmovapd %ymm1, %ymm8
-	vfmadd231pd %ymm15, %ymm9, %ymm8
-	vsubpd %ymm8, %ymm1, %ymm1
-	vmovapd 1056(%rsp), %ymm11
-	vfmadd132pd %ymm7, %ymm8, %ymm11
-	vsubpd %ymm11, %ymm8, %ymm8
-	vfmadd231pd 1056(%rsp), %ymm7, %ymm8
-	vmovapd %ymm6, 3552(%rsp)
-	vmovapd 1056(%rsp), %ymm6
-	vfmadd132pd %ymm14, %ymm0, %ymm6
-	vmovapd 64(%r10), %ymm7
-	vfmadd231pd 1056(%rsp), %ymm15, %ymm7
-	vsubpd %ymm6, %ymm0, %ymm0
-	vfmadd231pd 1056(%rsp), %ymm14, %ymm0
-	vaddpd %ymm0, %ymm4, %ymm0
-	vaddpd 3232(%rsp), %ymm2, %ymm2
-	vfmadd231pd %ymm15, %ymm9, %ymm1
-	vaddpd %ymm1, %ymm10, %ymm1
-	vmovapd 928(%rsp), %ymm4
-	vfmadd132pd 864(%rsi), %ymm11, %ymm4
-	vmovapd 64(%r10), %ymm10
-	vmovapd %ymm2, 3584(%rsp)
-	vsubpd %ymm7, %ymm10, %ymm2
-	vsubpd %ymm4, %ymm11, %ymm11
-	vmovapd 864(%rsi), %ymm10
-	vfmadd231pd 928(%rsp), %ymm10, %ymm11
-	vaddpd %ymm8, %ymm1, %ymm1
-	vmovapd %ymm6, %ymm8
-	vfmadd231pd %ymm10, %ymm9, %ymm8
-	vaddpd %ymm11, %ymm1, %ymm1
-	vmulpd 32(%r10), %ymm10, %ymm11
-	vfmadd231pd 1056(%rsp), %ymm15, %ymm2
-	vmovapd %ymm7, %ymm15
-	vfmadd231pd %ymm10, %ymm12, %ymm15
-	vsubpd %ymm15, %ymm7, %ymm7
-	vmovapd %ymm1, 3616(%rsp)
-	vmovapd 1440(%rsp), %ymm1
-	vfmadd132pd %ymm14, %ymm15, %ymm1
-	vmovapd %ymm4, 3648(%rsp)
-	vmovapd 896(%rsi), %ymm4
-	vfmadd132pd %ymm9, %ymm1, %ymm4
-	vsubpd %ymm1, %ymm15, %ymm15
-	vsubpd %ymm8, %ymm6, %ymm6
-	vmovapd 1056(%rsp), %ymm14
-	vfmadd132pd %ymm11, %ymm3, %ymm14
-	vfmadd231pd %ymm10, %ymm12, %ymm7
-	vaddpd %ymm7, %ymm2, %ymm2
-	vsubpd %ymm14, %ymm3, %ymm3
-	vsubpd %ymm4, %ymm1, %ymm1
-	vfmadd231pd %ymm10, %ymm9, %ymm6
-	vmovapd 1440(%rsp), %ymm7
-	vfmadd231pd 800(%rsi), %ymm7, %ymm15
-	vmovapd %ymm14, %ymm10
-	vfmadd231pd %ymm13, %ymm7, %ymm10
-	vsubpd %ymm10, %ymm14, %ymm14
-	vfmadd231pd %ymm13, %ymm7, %ymm14
-	vaddpd %ymm15, %ymm2, %ymm2
-	vmovapd 768(%rsi), %ymm15
-	vfmadd132pd %ymm7, %ymm8, %ymm15
-	vsubpd %ymm15, %ymm8, %ymm8
-	vfmadd231pd 896(%rsi), %ymm9, %ymm1
-	vaddpd %ymm1, %ymm2, %ymm1
-	vmovapd %ymm5, %ymm2
-	vfmadd231pd %ymm11, %ymm7, %ymm2
-	vsubpd %ymm2, %ymm5, %ymm5
-	vmovapd 2816(%rsp), %ymm9
-	vmovapd %ymm9, 512(%rdi)
-	vmovapd 896(%rsi), %ymm9
-	vmovapd %ymm13, 3680(%rsp)
-	vmulpd 32(%r10), %ymm9, %ymm13
-	vaddpd %ymm6, %ymm0, %ymm0
-	vmovapd 928(%rsp), %ymm6
-	vfmadd132pd %ymm9, %ymm15, %ymm6
-	vfmadd231pd 768(%rsi), %ymm7, %ymm8
-	vsubpd %ymm6, %ymm15, %ymm15
-	vfmadd231pd 928(%rsp), %ymm9, %ymm15
-	vmovapd %ymm10, %ymm9
-	vfmadd231pd %ymm13, %ymm12, %ymm9
-	vsubpd %ymm9, %ymm10, %ymm10
-	vfmadd231pd 1056(%rsp), %ymm11, %ymm3
-	vaddpd %ymm8, %ymm0, %ymm0
-	vaddpd %ymm15, %ymm0, %ymm0
-	vmovapd 32(%r10), %ymm8
-	vmulpd 800(%rsi), %ymm8, %ymm15
-	vmovapd %ymm0, 3712(%rsp)
-	vmovapd 1408(%rsp), %ymm0
-	vfmadd132pd 768(%rsi), %ymm4, %ymm0
-	vaddpd 3392(%rsp), %ymm3, %ymm3
-	vaddpd %ymm14, %ymm3, %ymm3
-	vmovapd 3520(%rsp), %ymm14
-	vfmadd231pd %ymm13, %ymm7, %ymm14
-	vfmadd231pd %ymm13, %ymm12, %ymm10
-	vmulpd 928(%rsi), %ymm8, %ymm8
-	vmovapd 3520(%rsp), %ymm12
-	vsubpd %ymm14, %ymm12, %ymm12
-	vfmadd231pd %ymm13, %ymm7, %ymm12
-	vfmadd231pd %ymm11, %ymm7, %ymm5
-	vaddpd 3488(%rsp), %ymm5, %ymm5
-	vaddpd %ymm10, %ymm3, %ymm3
-	vmovapd 928(%rsp), %ymm10
-	vfmadd132pd 928(%rsi), %ymm0, %ymm10
-	vaddpd 3552(%rsp), %ymm12, %ymm12
-	vmovapd 1056(%rsp), %ymm7
-	vfmadd132pd %ymm13, %ymm2, %ymm7
-	vsubpd %ymm7, %ymm2, %ymm2
-	vfmadd231pd 1056(%rsp), %ymm13, %ymm2
-	vsubpd %ymm0, %ymm4, %ymm4
-	vmovapd %ymm3, 3744(%rsp)
-	vmovapd 1408(%rsp), %ymm3
-	vfmadd132pd %ymm8, %ymm6, %ymm3
-	vaddpd %ymm2, %ymm5, %ymm2
-	vmovapd 2784(%rsp), %ymm5
-	vmovapd %ymm5, 224(%rdi)
-	vmovapd 1408(%rsp), %ymm5
-	vfmadd132pd %ymm11, %ymm14, %ymm5
-	vsubpd %ymm5, %ymm14, %ymm14
-	vfmadd231pd 1408(%rsp), %ymm11, %ymm14
-	vaddpd %ymm14, %ymm12, %ymm11
-	vmovapd 1408(%rsp), %ymm12
-	vfmadd231pd 768(%rsi), %ymm12, %ymm4
+	vfmadd132pd %ymm4, %ymm0, %ymm10
 	vsubpd %ymm10, %ymm0, %ymm0
-	vaddpd %ymm4, %ymm1, %ymm1
-	vmovapd %ymm9, %ymm4
-	vfmadd231pd %ymm15, %ymm12, %ymm4
-	vmovapd 3680(%rsp), %ymm14
-	vfmadd132pd %ymm12, %ymm7, %ymm14
-	vsubpd %ymm4, %ymm9, %ymm9
-	vsubpd %ymm14, %ymm7, %ymm7
-	vfmadd231pd 3680(%rsp), %ymm12, %ymm7
-	vaddpd %ymm7, %ymm2, %ymm2
-	vmovapd 2912(%rsp), %ymm7
-	vmovapd %ymm7, 320(%rdi)
-	vsubpd %ymm3, %ymm6, %ymm6
-	vsubpd 64(%r10), %ymm10, %ymm7
-	vfmadd231pd %ymm15, %ymm12, %ymm9
-	vmovapd 1152(%rsp), %ymm10
-	vfmadd132pd %ymm8, %ymm14, %ymm10
-	vsubpd %ymm10, %ymm14, %ymm14
-	vfmadd231pd %ymm8, %ymm12, %ymm6
-	vsubpd 128(%r10), %ymm3, %ymm3
-	vmovapd 2880(%rsp), %ymm15
-	vmovapd %ymm15, 192(%rdi)
-	vmovapd 1056(%rsp), %ymm15
-	vfmadd132pd %ymm8, %ymm5, %ymm15
-	vmovapd %ymm6, 3776(%rsp)
-	vmovapd 2752(%rsp), %ymm6
-	vmovapd %ymm6, 544(%rdi)
-	vaddpd %ymm3, %ymm1, %ymm1
-	vmovapd 3648(%rsp), %ymm3
-	vfmadd231pd %ymm13, %ymm12, %ymm3
-	vsubpd %ymm15, %ymm5, %ymm5
-	vsubpd 288(%r10), %ymm10, %ymm6
-	vaddpd %ymm6, %ymm11, %ymm6
-	vfmadd231pd 1056(%rsp), %ymm8, %ymm5
-	vmovapd 1280(%rsp), %ymm10
-	vfmadd132pd %ymm8, %ymm4, %ymm10
-	vmovapd 928(%rsi), %ymm11
-	vfmadd231pd 928(%rsp), %ymm11, %ymm0
-	vmovapd 3648(%rsp), %ymm11
-	vsubpd %ymm3, %ymm11, %ymm11
-	vsubpd %ymm10, %ymm4, %ymm4
-	vfmadd231pd %ymm13, %ymm12, %ymm11
-	vsubpd 0(%r10), %ymm10, %ymm10
-	vmovapd 1440(%rsp), %ymm12
-	vfmadd132pd %ymm8, %ymm3, %ymm12
-	vaddpd %ymm5, %ymm6, %ymm5
+	vfmadd231pd 192(%rsi), %ymm4, %ymm5
+	vmovapd 288(%rsi), %ymm1
+	vfmadd132pd %ymm4, %ymm12, %ymm1
+	vfmadd231pd %ymm11, %ymm15, %ymm7
+	vaddpd %ymm2, %ymm7, %ymm2
+	vmovapd 288(%r10), %ymm7
+	vsubpd %ymm9, %ymm7, %ymm7
+	vfmadd231pd 320(%rsi), %ymm4, %ymm0
+	vaddpd %ymm0, %ymm3, %ymm0
+	vmovapd 192(%rsi), %ymm3
+	vfmadd132pd 512(%rsi), %ymm10, %ymm3
+	vsubpd %ymm3, %ymm10, %ymm10
+	vmovapd %ymm3, 1760(%rsp)
+	vmovapd 192(%rsi), %ymm3
+	vfmadd231pd 512(%rsi), %ymm3, %ymm10
+	vaddpd %ymm10, %ymm0, %ymm0
+	vfmadd231pd 224(%rsi), %ymm4, %ymm7
+	vmovapd %ymm9, %ymm10
+	vfmadd231pd %ymm11, %ymm3, %ymm10
+	vsubpd %ymm10, %ymm9, %ymm9
+	vmovapd %ymm0, 1792(%rsp)
+	vmovapd %ymm1, %ymm0
+	vfmadd231pd %ymm6, %ymm3, %ymm0
+	vfmadd231pd %ymm11, %ymm3, %ymm9
+	vmovapd %ymm0, 1824(%rsp)
+	vsubpd %ymm0, %ymm1, %ymm0
+	vmovapd %ymm14, %ymm4
+	vfmadd231pd %ymm6, %ymm15, %ymm4
+	vaddpd %ymm9, %ymm7, %ymm7
+	vmovapd 320(%rsi), %ymm9
+	vfmadd132pd %ymm11, %ymm4, %ymm9
+	vfmadd231pd %ymm6, %ymm3, %ymm0
+	vmovapd 64(%r10), %ymm3
+	vsubpd %ymm14, %ymm3, %ymm3
+	vsubpd %ymm1, %ymm12, %ymm1
+	vmovapd 288(%rsi), %ymm12
+	vfmadd231pd 384(%rsi), %ymm12, %ymm1
+	vsubpd %ymm4, %ymm14, %ymm14
+	vaddpd %ymm1, %ymm2, %ymm1
+	vmovapd 1536(%rsp), %ymm2
+	vfmadd132pd %ymm12, %ymm8, %ymm2
 	vaddpd %ymm0, %ymm1, %ymm0
-	vaddpd 3744(%rsp), %ymm9, %ymm1
-	vsubpd %ymm12, %ymm3, %ymm3
-	vfmadd231pd 1440(%rsp), %ymm8, %ymm3
-	vmovapd 2976(%rsp), %ymm6
-	vmovapd %ymm6, 480(%rdi)
-	vsubpd 3424(%rsp), %ymm5, %ymm6
-	vaddpd 320(%r10), %ymm6, %ymm9
-	vsubpd 192(%r10), %ymm12, %ymm12
-	vaddpd 3712(%rsp), %ymm12, %ymm12
-	vaddpd 3616(%rsp), %ymm11, %ymm11
-	vsubpd 320(%r10), %ymm9, %ymm9
-	vfmadd231pd 32(%r10), %ymm7, %ymm1
-	vfmadd231pd 1280(%rsp), %ymm8, %ymm4
-	vfmadd231pd 1152(%rsp), %ymm8, %ymm14
-	vsubpd 3360(%rsp), %ymm0, %ymm7
-	vaddpd 160(%r10), %ymm7, %ymm8
-	vaddpd %ymm4, %ymm1, %ymm1
-	vaddpd %ymm10, %ymm2, %ymm2
-	vaddpd 3360(%rsp), %ymm0, %ymm0
-	vaddpd 160(%r10), %ymm0, %ymm4
-	vsubpd 160(%r10), %ymm4, %ymm4
-	vmovapd 2944(%rsp), %ymm10
-	vmovapd %ymm10, 448(%rdi)
-	vaddpd %ymm14, %ymm2, %ymm2
-	vsubpd 3296(%rsp), %ymm2, %ymm10
-	vaddpd 3776(%rsp), %ymm12, %ymm12
-	vaddpd 3456(%rsp), %ymm12, %ymm13
-	vaddpd 3584(%rsp), %ymm1, %ymm14
-	vaddpd 3424(%rsp), %ymm5, %ymm5
-	vsubpd 224(%r10), %ymm15, %ymm15
-	vaddpd %ymm15, %ymm11, %ymm11
-	vsubpd 160(%r10), %ymm8, %ymm8
-	vsubpd %ymm9, %ymm6, %ymm6
-	vmovapd 3040(%rsp), %ymm15
-	vmovapd %ymm15, 288(%rdi)
-	vaddpd %ymm3, %ymm11, %ymm3
-	vsubpd 3584(%rsp), %ymm1, %ymm1
-	vaddpd 352(%r10), %ymm13, %ymm11
+	vmovapd 224(%rsi), %ymm1
+	vfmadd132pd 512(%rsi), %ymm9, %ymm1
+	vsubpd %ymm9, %ymm4, %ymm4
+	vfmadd231pd %ymm6, %ymm15, %ymm14
+	vsubpd %ymm2, %ymm8, %ymm6
+	vfmadd231pd 1536(%rsp), %ymm12, %ymm6
+	vfmadd231pd 448(%rsi), %ymm12, %ymm3
+	vaddpd %ymm6, %ymm5, %ymm5
+	vmovapd 512(%rsi), %ymm6
+	vmulpd 32(%r10), %ymm6, %ymm8
+	vmovapd %ymm0, 1856(%rsp)
+	vmovapd 320(%rsi), %ymm0
+	vfmadd132pd %ymm13, %ymm2, %ymm0
+	vsubpd %ymm1, %ymm9, %ymm9
+	vaddpd %ymm14, %ymm3, %ymm3
+	vmovapd 320(%rsi), %ymm14
+	vfmadd132pd 1536(%rsp), %ymm10, %ymm14
+	vsubpd %ymm0, %ymm2, %ymm2
+	vfmadd231pd 224(%rsi), %ymm6, %ymm9
+	vsubpd %ymm14, %ymm10, %ymm6
+	vmovapd 320(%rsi), %ymm10
+	vfmadd231pd 1536(%rsp), %ymm10, %ymm6
+	vaddpd %ymm6, %ymm7, %ymm6
+	vfmadd231pd %ymm13, %ymm10, %ymm2
+	vmovapd %ymm14, %ymm7
+	vfmadd231pd %ymm8, %ymm12, %ymm7
+	vfmadd231pd %ymm11, %ymm10, %ymm4
+	vaddpd %ymm4, %ymm3, %ymm3
+	vaddpd %ymm9, %ymm3, %ymm3
+	vaddpd %ymm2, %ymm5, %ymm2
+	vmovapd %ymm0, %ymm4
+	vfmadd231pd %ymm8, %ymm15, %ymm4
+	vsubpd %ymm7, %ymm14, %ymm5
+	vmulpd 32(%r10), %ymm11, %ymm9
 	vsubpd %ymm4, %ymm0, %ymm0
-	vsubpd %ymm8, %ymm7, %ymm7
-	vmovapd 2720(%rsp), %ymm15
-	vmovapd %ymm15, 416(%rdi)
-	vaddpd 96(%r10), %ymm14, %ymm15
-	vmovapd %ymm7, 3808(%rsp)
-	vmovapd 3008(%rsp), %ymm7
-	vmovapd %ymm7, 256(%rdi)
-	vsubpd 352(%r10), %ymm11, %ymm7
-	vsubpd 96(%r10), %ymm15, %ymm11
-	vsubpd 3328(%rsp), %ymm3, %ymm15
-	vmovapd %ymm6, 3840(%rsp)
-	vaddpd 256(%r10), %ymm15, %ymm6
-	vsubpd 256(%r10), %ymm6, %ymm6
-	vsubpd %ymm6, %ymm15, %ymm15
-	vaddpd %ymm9, %ymm15, %ymm9
-	vaddpd 384(%r10), %ymm10, %ymm15
-	vsubpd 3456(%rsp), %ymm12, %ymm12
-	vaddpd 3328(%rsp), %ymm3, %ymm3
-	vsubpd %ymm11, %ymm14, %ymm14
-	vsubpd 384(%r10), %ymm15, %ymm15
-	vmovapd %ymm9, 96(%rdi)
-	vfmadd231pd 32(%r10), %ymm4, %ymm14
-	vsubpd %ymm15, %ymm10, %ymm4
-	vaddpd 352(%r10), %ymm12, %ymm9
-	vmovapd 2688(%rsp), %ymm10
-	vmovapd %ymm10, 352(%rdi)
-	vaddpd 96(%r10), %ymm1, %ymm10
-	vsubpd 96(%r10), %ymm10, %ymm10
-	vsubpd %ymm10, %ymm1, %ymm1
+	vfmadd231pd %ymm8, %ymm15, %ymm0
+	vaddpd %ymm0, %ymm2, %ymm0
+	vmovapd 352(%rsi), %ymm2
+	vfmadd132pd %ymm13, %ymm7, %ymm2
+	vmovapd 352(%rsi), %ymm11
+	vfmadd132pd 384(%rsi), %ymm1, %ymm11
+	vsubpd %ymm11, %ymm1, %ymm1
+	vmovapd 352(%rsi), %ymm14
+	vfmadd231pd 384(%rsi), %ymm14, %ymm1
+	vaddpd %ymm1, %ymm3, %ymm1
+	vsubpd %ymm2, %ymm7, %ymm3
+	vmovapd %ymm4, %ymm7
+	vfmadd231pd %ymm9, %ymm14, %ymm7
+	vfmadd231pd %ymm13, %ymm14, %ymm3
+	vsubpd %ymm7, %ymm4, %ymm4
+	vfmadd231pd %ymm9, %ymm14, %ymm4
+	vmovapd 544(%rsi), %ymm9
+	vmulpd 32(%r10), %ymm9, %ymm13
+	vfmadd231pd %ymm8, %ymm12, %ymm5
+	vaddpd %ymm5, %ymm6, %ymm5
+	vmovapd %ymm2, %ymm6
+	vfmadd231pd %ymm13, %ymm15, %ymm6
+	vmovapd 192(%rsi), %ymm15
+	vfmadd132pd %ymm9, %ymm11, %ymm15
+	vsubpd %ymm6, %ymm2, %ymm2
+	vsubpd %ymm15, %ymm11, %ymm11
+	vsubpd 64(%r10), %ymm15, %ymm15
+	vaddpd %ymm4, %ymm0, %ymm0
+	vmovapd 1664(%rsp), %ymm4
+	vfmadd231pd %ymm8, %ymm10, %ymm4
+	vaddpd %ymm3, %ymm5, %ymm3
+	vmovapd 224(%rsi), %ymm5
+	vfmadd132pd %ymm13, %ymm7, %ymm5
+	vsubpd %ymm5, %ymm7, %ymm7
+	vfmadd231pd 32(%r10), %ymm15, %ymm0
+	vsubpd 0(%r10), %ymm5, %ymm5
+	vfmadd231pd 224(%rsi), %ymm13, %ymm7
+	vmovapd 1664(%rsp), %ymm15
+	vsubpd %ymm4, %ymm15, %ymm15
+	vfmadd231pd 192(%rsi), %ymm9, %ymm11
 	vaddpd %ymm7, %ymm0, %ymm0
-	vaddpd %ymm10, %ymm4, %ymm4
-	vmovapd %ymm4, 32(%rdi)
-	vmovapd %ymm0, 736(%rdi)
-	vaddpd 3296(%rsp), %ymm2, %ymm0
-	vaddpd 384(%r10), %ymm0, %ymm2
-	vsubpd 384(%r10), %ymm2, %ymm2
-	vaddpd 320(%r10), %ymm5, %ymm4
-	vaddpd 256(%r10), %ymm3, %ymm10
-	vfmadd231pd 32(%r10), %ymm8, %ymm1
-	vsubpd 256(%r10), %ymm10, %ymm8
-	vsubpd %ymm7, %ymm13, %ymm7
-	vsubpd %ymm2, %ymm0, %ymm0
-	vaddpd %ymm8, %ymm7, %ymm7
-	vmovapd 2848(%rsp), %ymm10
-	vmovapd %ymm10, 384(%rdi)
-	vsubpd 352(%r10), %ymm9, %ymm9
-	vaddpd 3840(%rsp), %ymm15, %ymm10
-	vaddpd %ymm11, %ymm0, %ymm0
+	vaddpd %ymm0, %ymm0, %ymm0
+	vsubpd 288(%r10), %ymm6, %ymm6
+	vmovapd 1536(%rsp), %ymm7
+	vfmadd132pd %ymm14, %ymm4, %ymm7
+	vmovapd 1760(%rsp), %ymm9
+	vfmadd231pd %ymm13, %ymm14, %ymm9
+	vmovapd %ymm0, 1888(%rsp)
+	vmovapd 1760(%rsp), %ymm0
+	vsubpd %ymm9, %ymm0, %ymm0
+	vsubpd 128(%r10), %ymm9, %ymm9
+	vaddpd %ymm9, %ymm1, %ymm1
+	vaddpd %ymm5, %ymm3, %ymm3
+	vmovapd 1824(%rsp), %ymm5
+	vfmadd231pd %ymm8, %ymm14, %ymm5
+	vfmadd231pd %ymm8, %ymm10, %ymm15
+	vaddpd 1728(%rsp), %ymm15, %ymm9
+	vmovapd %ymm5, %ymm15
+	vfmadd231pd %ymm13, %ymm10, %ymm15
+	vfmadd231pd %ymm13, %ymm14, %ymm0
+	vaddpd %ymm11, %ymm1, %ymm1
+	vsubpd %ymm7, %ymm4, %ymm4
+	vmovapd %ymm7, %ymm11
+	vfmadd231pd %ymm13, %ymm12, %ymm11
+	vfmadd231pd 1536(%rsp), %ymm14, %ymm4
+	vaddpd %ymm4, %ymm9, %ymm4
+	vaddpd %ymm6, %ymm4, %ymm4
+	vmovapd 1824(%rsp), %ymm6
+	vsubpd %ymm5, %ymm6, %ymm6
+	vmovapd 1632(%rsp), %ymm9
+	vmovapd %ymm1, 1920(%rsp)
+	vmovapd 224(%r10), %ymm1
+	vfmadd231pd 1184(%rsi), %ymm9, %ymm1
+	vfmadd231pd %ymm8, %ymm14, %ymm6
+	vsubpd 224(%r10), %ymm11, %ymm8
+	vsubpd %ymm11, %ymm7, %ymm7
+	vfmadd231pd 256(%rsi), %ymm13, %ymm2
+	vmovapd 1152(%rsi), %ymm11
+	vmovapd 0(%r10), %ymm14
+	vfmadd231pd 1696(%rsp), %ymm11, %ymm14
+	vsubpd %ymm15, %ymm5, %ymm5
+	vfmadd231pd %ymm13, %ymm12, %ymm7
+	vfmadd231pd %ymm13, %ymm10, %ymm5
+	vmovapd 288(%r10), %ymm10
+	vfmadd231pd %ymm11, %ymm9, %ymm10
+	vmovapd 288(%r10), %ymm12
+	vsubpd %ymm10, %ymm12, %ymm13
+	vaddpd %ymm7, %ymm4, %ymm4
+	vaddpd %ymm2, %ymm3, %ymm2
+	vfmadd231pd %ymm11, %ymm9, %ymm13
+	vmovapd 1696(%rsp), %ymm3
+	vfmadd132pd 1184(%rsi), %ymm10, %ymm3
+	vsubpd %ymm3, %ymm10, %ymm7
+	vmovapd 1184(%rsi), %ymm10
+	vfmadd231pd 1696(%rsp), %ymm10, %ymm7
+	vmovapd 1568(%rsp), %ymm12
+	vmovapd %ymm2, 1952(%rsp)
+	vmovapd 128(%r10), %ymm2
+	vfmadd231pd 1216(%rsi), %ymm12, %ymm2
+	vmovapd %ymm3, 1984(%rsp)
+	vmovapd 128(%r10), %ymm3
+	vsubpd %ymm2, %ymm3, %ymm3
+	vaddpd %ymm7, %ymm13, %ymm7
+	vmovapd 224(%r10), %ymm13
+	vsubpd %ymm1, %ymm13, %ymm13
+	vaddpd %ymm4, %ymm4, %ymm4
+	vsubpd 192(%r10), %ymm15, %ymm15
+	vfmadd231pd %ymm10, %ymm9, %ymm13
+	vaddpd 1792(%rsp), %ymm15, %ymm15
+	vaddpd %ymm0, %ymm15, %ymm0
+	vmovapd %ymm1, %ymm15
+	vfmadd231pd %ymm11, %ymm12, %ymm15
+	vmovapd %ymm4, 2016(%rsp)
+	vmovapd 192(%r10), %ymm4
+	vfmadd231pd %ymm10, %ymm12, %ymm4
+	vsubpd %ymm15, %ymm1, %ymm1
+	vfmadd231pd %ymm11, %ymm12, %ymm1
+	vaddpd 1856(%rsp), %ymm6, %ymm6
+	vaddpd %ymm8, %ymm6, %ymm6
+	vmovapd 192(%r10), %ymm8
+	vmovapd %ymm0, 2048(%rsp)
+	vsubpd %ymm4, %ymm8, %ymm0
+	vmovapd 1216(%rsi), %ymm8
+	vmovapd %ymm7, 2080(%rsp)
+	vmovapd 64(%r10), %ymm7
+	vfmadd231pd 1504(%rsp), %ymm8, %ymm7
+	vaddpd %ymm5, %ymm6, %ymm5
+	vfmadd231pd %ymm8, %ymm12, %ymm3
+	vmovapd 1504(%rsp), %ymm6
+	vfmadd132pd %ymm10, %ymm2, %ymm6
+	vmovapd %ymm5, 2112(%rsp)
+	vmovapd %ymm4, %ymm5
+	vfmadd231pd %ymm8, %ymm9, %ymm5
+	vfmadd231pd %ymm10, %ymm12, %ymm0
+	vsubpd %ymm5, %ymm4, %ymm4
+	vfmadd231pd %ymm8, %ymm9, %ymm4
+	vaddpd %ymm4, %ymm0, %ymm0
+	vmovapd 1248(%rsi), %ymm4
+	vfmadd132pd %ymm12, %ymm7, %ymm4
+	vaddpd %ymm1, %ymm13, %ymm1
+	vsubpd %ymm6, %ymm2, %ymm2
+	vfmadd231pd 1504(%rsp), %ymm10, %ymm2
+	vaddpd %ymm2, %ymm3, %ymm2
+	vmovapd 1248(%rsi), %ymm3
+	vmulpd 32(%r10), %ymm3, %ymm13
+	vmovapd %ymm2, 2144(%rsp)
+	vsubpd %ymm4, %ymm7, %ymm2
+	vmovapd 64(%r10), %ymm10
+	vsubpd %ymm7, %ymm10, %ymm7
+	vmovapd 1696(%rsp), %ymm10
+	vfmadd132pd %ymm8, %ymm15, %ymm10
+	vsubpd %ymm10, %ymm15, %ymm15
+	vmovapd 1504(%rsp), %ymm12
+	vfmadd132pd %ymm11, %ymm5, %ymm12
+	vsubpd %ymm12, %ymm5, %ymm5
+	vfmadd231pd 1696(%rsp), %ymm8, %ymm15
+	vaddpd %ymm15, %ymm1, %ymm1
+	vfmadd231pd 1504(%rsp), %ymm8, %ymm7
+	vmovapd %ymm6, %ymm15
+	vfmadd231pd %ymm3, %ymm9, %ymm15
+	vfmadd231pd 1568(%rsp), %ymm3, %ymm2
+	vsubpd %ymm15, %ymm6, %ymm6
+	vmovapd %ymm1, 2176(%rsp)
+	vmovapd 1472(%rsp), %ymm1
+	vfmadd132pd 1184(%rsi), %ymm4, %ymm1
+	vmulpd 32(%r10), %ymm8, %ymm8
+	vaddpd %ymm2, %ymm7, %ymm2
+	vsubpd %ymm1, %ymm4, %ymm4
+	vmovapd 1696(%rsp), %ymm7
+	vfmadd132pd %ymm3, %ymm12, %ymm7
+	vsubpd %ymm7, %ymm12, %ymm12
+	vfmadd231pd %ymm3, %ymm9, %ymm6
+	vfmadd231pd 1696(%rsp), %ymm3, %ymm12
+	vmovapd 1472(%rsp), %ymm3
+	vfmadd231pd 1184(%rsi), %ymm3, %ymm4
+	vmovapd %ymm7, 2208(%rsp)
+	vmovapd 1504(%rsp), %ymm7
+	vfmadd132pd %ymm13, %ymm14, %ymm7
+	vfmadd231pd 1504(%rsp), %ymm11, %ymm5
+	vaddpd %ymm5, %ymm0, %ymm0
+	vaddpd %ymm12, %ymm0, %ymm0
+	vaddpd %ymm4, %ymm2, %ymm2
+	vsubpd %ymm7, %ymm14, %ymm4
+	vmovapd 0(%r10), %ymm5
+	vsubpd %ymm14, %ymm5, %ymm12
+	vfmadd231pd 1696(%rsp), %ymm11, %ymm12
+	vmovapd %ymm15, %ymm14
+	vfmadd231pd %ymm11, %ymm3, %ymm14
+	vmovapd 1280(%rsi), %ymm5
+	vmovapd %ymm0, 2240(%rsp)
+	vmulpd 32(%r10), %ymm5, %ymm0
+	vsubpd %ymm14, %ymm15, %ymm15
+	vfmadd231pd %ymm11, %ymm3, %ymm15
+	vmovapd %ymm10, %ymm11
+	vfmadd231pd %ymm0, %ymm3, %ymm11
+	vsubpd %ymm11, %ymm10, %ymm10
+	vmovapd %ymm10, 2272(%rsp)
+	vmovapd %ymm7, %ymm10
+	vfmadd231pd %ymm8, %ymm3, %ymm10
+	vsubpd %ymm10, %ymm7, %ymm7
+	vfmadd231pd %ymm8, %ymm3, %ymm7
+	vmovapd %ymm1, %ymm3
+	vfmadd231pd %ymm5, %ymm9, %ymm3
+	vsubpd %ymm3, %ymm1, %ymm1
+	vfmadd231pd %ymm5, %ymm9, %ymm1
+	vaddpd %ymm1, %ymm2, %ymm1
+	vmovapd 1600(%rsp), %ymm2
+	vfmadd132pd 1152(%rsi), %ymm3, %ymm2
+	vsubpd %ymm2, %ymm3, %ymm3
+	vaddpd 2144(%rsp), %ymm6, %ymm6
+	vfmadd231pd 1504(%rsp), %ymm13, %ymm4
+	vmovapd %ymm2, 2304(%rsp)
+	vmovapd 1984(%rsp), %ymm2
+	vfmadd231pd 1472(%rsp), %ymm13, %ymm2
+	vaddpd %ymm4, %ymm12, %ymm4
+	vaddpd %ymm7, %ymm4, %ymm4
+	vaddpd %ymm15, %ymm6, %ymm6
+	vmovapd 1568(%rsp), %ymm7
+	vfmadd132pd %ymm0, %ymm10, %ymm7
+	vmovapd 1696(%rsp), %ymm12
+	vfmadd132pd %ymm5, %ymm14, %ymm12
+	vsubpd %ymm12, %ymm14, %ymm14
+	vfmadd231pd 1696(%rsp), %ymm5, %ymm14
+	vmovapd 1984(%rsp), %ymm5
+	vsubpd %ymm2, %ymm5, %ymm5
+	vmovapd 1600(%rsp), %ymm15
+	vfmadd231pd 1152(%rsi), %ymm15, %ymm3
+	vmovapd 1504(%rsp), %ymm9
+	vfmadd132pd %ymm0, %ymm2, %ymm9
+	vsubpd %ymm9, %ymm2, %ymm2
+	vfmadd231pd 1504(%rsp), %ymm0, %ymm2
+	vaddpd %ymm3, %ymm1, %ymm1
+	vaddpd %ymm14, %ymm6, %ymm3
+	vmovapd 32(%r10), %ymm6
+	vmulpd 1184(%rsi), %ymm6, %ymm14
+	vmovapd %ymm1, 2336(%rsp)
+	vmovapd %ymm11, %ymm1
+	vfmadd231pd %ymm13, %ymm15, %ymm1
+	vsubpd %ymm1, %ymm11, %ymm11
+	vfmadd231pd %ymm13, %ymm15, %ymm11
+	vfmadd231pd 1472(%rsp), %ymm13, %ymm5
+	vaddpd 2080(%rsp), %ymm5, %ymm5
+	vmovapd %ymm7, %ymm13
+	vfmadd231pd %ymm14, %ymm15, %ymm13
+	vmovapd %ymm11, 2368(%rsp)
+	vsubpd %ymm13, %ymm7, %ymm11
+	vaddpd %ymm2, %ymm5, %ymm2
+	vmovapd %ymm9, %ymm5
+	vfmadd231pd %ymm8, %ymm15, %ymm5
+	vsubpd %ymm5, %ymm9, %ymm9
+	vfmadd231pd %ymm8, %ymm15, %ymm9
+	vaddpd %ymm9, %ymm2, %ymm2
+	vfmadd231pd %ymm14, %ymm15, %ymm11
+	vmulpd 1312(%rsi), %ymm6, %ymm8
+	vmovapd 1632(%rsp), %ymm9
+	vfmadd132pd %ymm8, %ymm13, %ymm9
+	vsubpd %ymm7, %ymm10, %ymm7
+	vfmadd231pd 1568(%rsp), %ymm0, %ymm7
+	vmovapd 2208(%rsp), %ymm10
+	vfmadd231pd %ymm0, %ymm15, %ymm10
+	vaddpd %ymm7, %ymm4, %ymm4
+	vmovapd 2208(%rsp), %ymm7
+	vsubpd %ymm10, %ymm7, %ymm7
+	vmovapd 1504(%rsp), %ymm14
+	vfmadd132pd %ymm8, %ymm1, %ymm14
+	vsubpd %ymm9, %ymm13, %ymm13
+	vmovapd %ymm12, %ymm6
+	vfmadd231pd %ymm8, %ymm15, %ymm6
+	vsubpd %ymm6, %ymm12, %ymm12
+	vfmadd231pd %ymm0, %ymm15, %ymm7
+	vsubpd 0(%r10), %ymm9, %ymm9
+	vsubpd %ymm14, %ymm1, %ymm1
+	vfmadd231pd 1504(%rsp), %ymm8, %ymm1
+	vaddpd %ymm9, %ymm2, %ymm2
+	vaddpd %ymm11, %ymm4, %ymm4
+	vmovapd 1952(%rsp), %ymm9
+	vaddpd 1952(%rsp), %ymm9, %ymm9
+	vmovapd 1472(%rsp), %ymm11
+	vfmadd213pd 2272(%rsp), %ymm11, %ymm0
+	vsubpd 128(%r10), %ymm6, %ymm6
+	vmovapd %ymm1, 2400(%rsp)
+	vmovapd 1568(%rsp), %ymm1
+	vfmadd132pd %ymm8, %ymm5, %ymm1
+	vfmadd231pd %ymm8, %ymm15, %ymm12
+	vmovapd %ymm10, %ymm15
+	vfmadd231pd %ymm8, %ymm11, %ymm15
+	vsubpd %ymm15, %ymm10, %ymm10
+	vsubpd 192(%r10), %ymm15, %ymm15
+	vaddpd 2240(%rsp), %ymm7, %ymm7
+	vaddpd %ymm15, %ymm3, %ymm3
+	vfmadd231pd %ymm8, %ymm11, %ymm10
+	vsubpd 224(%r10), %ymm14, %ymm11
+	vsubpd %ymm1, %ymm5, %ymm5
+	vaddpd %ymm12, %ymm3, %ymm3
+	vmovapd 1312(%rsi), %ymm12
+	vmovapd 2304(%rsp), %ymm14
+	vfmadd231pd 1696(%rsp), %ymm12, %ymm14
+	vsubpd 64(%r10), %ymm14, %ymm15
+	vfmadd231pd 32(%r10), %ymm15, %ymm4
+	vfmadd231pd 1632(%rsp), %ymm8, %ymm13
+	vaddpd %ymm13, %ymm4, %ymm4
+	vaddpd %ymm11, %ymm7, %ymm7
+	vfmadd231pd 1568(%rsp), %ymm8, %ymm5
+	vaddpd %ymm5, %ymm2, %ymm2
+	vaddpd %ymm2, %ymm9, %ymm5
+	vaddpd %ymm10, %ymm7, %ymm7
+	vaddpd 384(%r10), %ymm5, %ymm8
+	vsubpd 384(%r10), %ymm8, %ymm8
+	vsubpd %ymm8, %ymm5, %ymm5
+	vmovapd 2304(%rsp), %ymm10
+	vsubpd %ymm14, %ymm10, %ymm10
+	vmovapd 1920(%rsp), %ymm11
+	vaddpd 1920(%rsp), %ymm11, %ymm11
+	vsubpd %ymm2, %ymm9, %ymm2
+	vaddpd 384(%r10), %ymm2, %ymm9
+	vaddpd 1888(%rsp), %ymm4, %ymm13
+	vfmadd231pd 1696(%rsp), %ymm12, %ymm10
+	vaddpd 2176(%rsp), %ymm0, %ymm0
+	vsubpd 384(%r10), %ymm9, %ymm9
+	vaddpd 96(%r10), %ymm13, %ymm12
+	vsubpd 96(%r10), %ymm12, %ymm12
+	vsubpd %ymm9, %ymm2, %ymm2
+	vmovapd 2048(%rsp), %ymm14
+	vaddpd 2048(%rsp), %ymm14, %ymm14
+	vmovapd 1888(%rsp), %ymm15
+	vsubpd %ymm4, %ymm15, %ymm4
+	vsubpd 288(%r10), %ymm1, %ymm1
+	vsubpd %ymm3, %ymm14, %ymm15
+	vmovapd %ymm9, 2432(%rsp)
+	vaddpd 96(%r10), %ymm4, %ymm9
+	vaddpd 2336(%rsp), %ymm6, %ymm6
+	vsubpd 96(%r10), %ymm9, %ymm9
+	vaddpd %ymm9, %ymm2, %ymm2
+	vaddpd %ymm12, %ymm5, %ymm5
+	vmovapd %ymm8, 2464(%rsp)
+	vmovapd 2112(%rsp), %ymm8
+	vaddpd 2112(%rsp), %ymm8, %ymm8
+	vsubpd %ymm12, %ymm13, %ymm12
+	vaddpd %ymm7, %ymm8, %ymm13
+	vsubpd %ymm9, %ymm4, %ymm4
+	vaddpd %ymm10, %ymm6, %ymm6
+	vaddpd %ymm6, %ymm11, %ymm9
+	vaddpd 160(%r10), %ymm9, %ymm10
+	vsubpd %ymm6, %ymm11, %ymm6
+	vsubpd 160(%r10), %ymm10, %ymm10
+	vaddpd 160(%r10), %ymm6, %ymm11
+	vaddpd %ymm3, %ymm14, %ymm3
+	vsubpd 160(%r10), %ymm11, %ymm11
+	vfmadd231pd 32(%r10), %ymm11, %ymm4
+	vsubpd %ymm7, %ymm8, %ymm7
+	vaddpd 352(%r10), %ymm3, %ymm8
+	vsubpd %ymm11, %ymm6, %ymm6
+	vmovapd 1344(%rsi), %ymm11
+	vblendvpd %ymm11, %ymm2, %ymm5, %ymm14
+	vsubpd %ymm10, %ymm9, %ymm9
+	vsubpd 352(%r10), %ymm8, %ymm8
+	vaddpd %ymm8, %ymm9, %ymm9
+	vblendvpd %ymm11, %ymm5, %ymm2, %ymm2
+	vaddpd 2368(%rsp), %ymm0, %ymm0
+	vmovapd 1248(%rsp), %ymm5
+	vmovapd %ymm14, 2496(%rsp)
+	vmovapd 128(%r10), %ymm14
+	vfmadd231pd 1024(%rsi), %ymm5, %ymm14
 	vsubpd %ymm8, %ymm3, %ymm3
-	vsubpd %ymm9, %ymm12, %ymm8
-	vaddpd %ymm6, %ymm8, %ymm6
-	vsubpd 320(%r10), %ymm4, %ymm4
-	vaddpd 3808(%rsp), %ymm9, %ymm8
-	vmovapd %ymm0, 608(%rdi)
-	vmovapd %ymm8, 160(%rdi)
-	vmovapd %ymm6, 128(%rdi)
-	vaddpd %ymm4, %ymm3, %ymm0
-	vmovapd %ymm14, 576(%rdi)
-	vmovapd %ymm7, 704(%rdi)
-	vmovapd %ymm0, 672(%rdi)
-	vmovapd %ymm1, 0(%rdi)
-	vsubpd %ymm4, %ymm5, %ymm0
-	vaddpd %ymm2, %ymm0, %ymm0
+	vaddpd 352(%r10), %ymm15, %ymm8
+	vmovapd %ymm2, 2528(%rsp)
+	vmovapd 192(%r10), %ymm2
+	vfmadd231pd 992(%rsi), %ymm5, %ymm2
+	vmovapd 1216(%rsp), %ymm5
+	vfmadd132pd 992(%rsi), %ymm14, %ymm5
+	vaddpd %ymm1, %ymm0, %ymm0
+	vaddpd 2400(%rsp), %ymm0, %ymm0
+	vfmadd231pd 32(%r10), %ymm10, %ymm12
+	vaddpd 256(%r10), %ymm7, %ymm1
+	vblendvpd %ymm11, %ymm12, %ymm4, %ymm10
+	vsubpd 256(%r10), %ymm1, %ymm1
+	vsubpd 352(%r10), %ymm8, %ymm8
+	vaddpd %ymm8, %ymm6, %ymm6
+	vsubpd %ymm8, %ymm15, %ymm8
+	vblendvpd %ymm11, %ymm6, %ymm9, %ymm15
+	vaddpd %ymm1, %ymm8, %ymm8
+	vblendvpd %ymm11, %ymm4, %ymm12, %ymm4
+	vaddpd 256(%r10), %ymm13, %ymm12
+	vmovapd %ymm10, 2560(%rsp)
+	vmovapd 1344(%rsp), %ymm10
+	vfmadd132pd 1056(%rsi), %ymm5, %ymm10
+	vmovapd %ymm15, 2592(%rsp)
+	vsubpd %ymm10, %ymm5, %ymm15
+	vsubpd %ymm5, %ymm14, %ymm5
+	vsubpd 256(%r10), %ymm12, %ymm12
+	vaddpd %ymm12, %ymm3, %ymm3
+	vmovapd %ymm4, 2624(%rsp)
+	vblendvpd %ymm11, %ymm8, %ymm3, %ymm4
+	vmovapd %ymm4, 2656(%rsp)
+	vmovapd 2016(%rsp), %ymm4
+	vsubpd %ymm0, %ymm4, %ymm4
+	vblendvpd %ymm11, %ymm3, %ymm8, %ymm3
+	vsubpd %ymm12, %ymm13, %ymm8
+	vmovapd 192(%r10), %ymm12
+	vsubpd %ymm2, %ymm12, %ymm13
+	vmovapd %ymm3, 2688(%rsp)
+	vmovapd 992(%rsi), %ymm3
+	vfmadd231pd 1216(%rsp), %ymm3, %ymm5
+	vmovapd 128(%r10), %ymm12
+	vsubpd %ymm14, %ymm12, %ymm14
+	vmovapd 1184(%rsp), %ymm12
+	vfmadd132pd 960(%rsi), %ymm10, %ymm12
+	vfmadd231pd 1248(%rsp), %ymm3, %ymm13
+	vblendvpd %ymm11, %ymm9, %ymm6, %ymm6
+	vmovapd 1024(%rsi), %ymm9
+	vfmadd231pd 1248(%rsp), %ymm9, %ymm14
+	vaddpd 2016(%rsp), %ymm0, %ymm0
+	vsubpd %ymm1, %ymm7, %ymm1
+	vmovapd 1344(%rsp), %ymm7
+	vfmadd231pd 1056(%rsi), %ymm7, %ymm15
+	vaddpd %ymm5, %ymm14, %ymm5
+	vmovapd %ymm2, %ymm14
+	vfmadd231pd %ymm9, %ymm7, %ymm14
+	vaddpd %ymm15, %ymm5, %ymm5
+	vsubpd %ymm14, %ymm2, %ymm2
+	vfmadd231pd %ymm9, %ymm7, %ymm2
+	vmovapd 224(%r10), %ymm15
+	vfmadd231pd %ymm3, %ymm7, %ymm15
+	vaddpd %ymm2, %ymm13, %ymm2
+	vsubpd %ymm12, %ymm10, %ymm10
+	vmovapd 960(%rsi), %ymm13
+	vfmadd231pd 1184(%rsp), %ymm13, %ymm10
+	vmovapd %ymm6, 2720(%rsp)
+	vmovapd 1248(%rsp), %ymm6
+	vfmadd132pd %ymm13, %ymm15, %ymm6
+	vaddpd %ymm10, %ymm5, %ymm5
+	vmovapd 1216(%rsp), %ymm10
+	vfmadd132pd %ymm13, %ymm14, %ymm10
+	vaddpd 320(%r10), %ymm4, %ymm3
+	vsubpd %ymm10, %ymm14, %ymm14
+	vfmadd231pd 1216(%rsp), %ymm13, %ymm14
+	vsubpd 320(%r10), %ymm3, %ymm3
+	vaddpd %ymm3, %ymm1, %ymm1
+	vaddpd %ymm14, %ymm2, %ymm2
+	vmovapd 960(%rsp), %ymm14
+	vfmadd132pd 1056(%rsi), %ymm10, %ymm14
+	vsubpd %ymm14, %ymm10, %ymm10
+	vmovapd %ymm14, 2752(%rsp)
+	vaddpd 320(%r10), %ymm0, %ymm14
+	vsubpd 320(%r10), %ymm14, %ymm14
+	vsubpd %ymm3, %ymm4, %ymm3
+	vsubpd %ymm14, %ymm0, %ymm0
+	vaddpd 2464(%rsp), %ymm0, %ymm0
+	vaddpd %ymm14, %ymm8, %ymm4
+	vmovapd 960(%rsp), %ymm8
+	vfmadd132pd 1088(%rsi), %ymm12, %ymm8
+	vsubpd %ymm8, %ymm12, %ymm12
+	vmovapd 960(%rsp), %ymm14
+	vfmadd231pd 1088(%rsi), %ymm14, %ymm12
+	vaddpd %ymm12, %ymm5, %ymm5
+	vaddpd 2432(%rsp), %ymm3, %ymm3
+	vblendvpd %ymm11, %ymm4, %ymm1, %ymm12
+	vmovapd %ymm12, 2784(%rsp)
+	vmovapd 64(%r10), %ymm12
+	vfmadd231pd 1216(%rsp), %ymm9, %ymm12
+	vmovapd %ymm5, 2816(%rsp)
+	vsubpd %ymm6, %ymm15, %ymm5
+	vmovapd %ymm8, 2848(%rsp)
+	vmovapd 224(%r10), %ymm8
+	vsubpd %ymm15, %ymm8, %ymm15
+	vblendvpd %ymm11, %ymm0, %ymm3, %ymm8
+	vblendvpd %ymm11, %ymm1, %ymm4, %ymm1
+	vfmadd231pd 1056(%rsi), %ymm14, %ymm10
+	vaddpd %ymm10, %ymm2, %ymm2
+	vfmadd231pd 1248(%rsp), %ymm13, %ymm5
+	vmovapd 288(%r10), %ymm4
+	vfmadd231pd %ymm13, %ymm7, %ymm4
+	vmulpd 32(%r10), %ymm9, %ymm10
+	vblendvpd %ymm11, %ymm3, %ymm0, %ymm0
+	vmovapd 1056(%rsi), %ymm3
+	vmulpd 32(%r10), %ymm3, %ymm11
+	vmovapd %ymm1, 2880(%rsp)
+	vmovapd %ymm6, %ymm1
+	vfmadd231pd %ymm9, %ymm14, %ymm1
+	vfmadd231pd 992(%rsi), %ymm7, %ymm15
+	vmovapd %ymm0, 2912(%rsp)
+	vmovapd 288(%r10), %ymm0
+	vmovapd %ymm8, 2944(%rsp)
+	vsubpd %ymm4, %ymm0, %ymm8
+	vfmadd231pd %ymm13, %ymm7, %ymm8
+	vmovapd 0(%r10), %ymm0
+	vfmadd231pd %ymm13, %ymm14, %ymm0
+	vmovapd %ymm2, 2976(%rsp)
+	vmovapd 992(%rsi), %ymm2
+	vfmadd132pd %ymm14, %ymm4, %ymm2
+	vsubpd %ymm2, %ymm4, %ymm4
+	vfmadd231pd 992(%rsi), %ymm14, %ymm4
+	vaddpd %ymm4, %ymm8, %ymm4
+	vmovapd 0(%r10), %ymm8
+	vsubpd %ymm0, %ymm8, %ymm8
+	vfmadd231pd %ymm13, %ymm14, %ymm8
+	vmovapd 2528(%rsp), %ymm13
+	vmovapd %ymm13, 224(%rdi)
+	vaddpd %ymm5, %ymm15, %ymm5
+	vsubpd %ymm1, %ymm6, %ymm6
+	vfmadd231pd %ymm9, %ymm14, %ymm6
+	vaddpd %ymm6, %ymm5, %ymm5
+	vmovapd 1216(%rsp), %ymm6
+	vfmadd132pd %ymm11, %ymm0, %ymm6
+	vsubpd %ymm6, %ymm0, %ymm0
+	vmovapd 1248(%rsp), %ymm13
+	vfmadd132pd %ymm3, %ymm12, %ymm13
+	vmovapd 64(%r10), %ymm15
+	vsubpd %ymm12, %ymm15, %ymm15
+	vfmadd231pd 1216(%rsp), %ymm11, %ymm0
+	vaddpd %ymm0, %ymm8, %ymm0
+	vmovapd 1088(%rsi), %ymm8
+	vmulpd 32(%r10), %ymm8, %ymm14
+	vfmadd231pd 1216(%rsp), %ymm9, %ymm15
+	vsubpd %ymm13, %ymm12, %ymm9
+	vfmadd231pd 1248(%rsp), %ymm3, %ymm9
+	vmovapd 1184(%rsp), %ymm3
+	vfmadd132pd 992(%rsi), %ymm13, %ymm3
+	vsubpd %ymm3, %ymm13, %ymm12
+	vmovapd 1184(%rsp), %ymm13
+	vfmadd231pd 992(%rsi), %ymm13, %ymm12
+	vaddpd %ymm9, %ymm15, %ymm9
+	vaddpd %ymm12, %ymm9, %ymm9
+	vmovapd %ymm3, %ymm12
+	vfmadd231pd %ymm8, %ymm7, %ymm12
+	vsubpd %ymm12, %ymm3, %ymm3
+	vfmadd231pd %ymm8, %ymm7, %ymm3
+	vmovapd 1152(%rsp), %ymm8
+	vfmadd132pd 960(%rsi), %ymm12, %ymm8
+	vsubpd %ymm8, %ymm12, %ymm12
+	vaddpd %ymm3, %ymm9, %ymm3
+	vmovapd 1152(%rsp), %ymm9
+	vfmadd231pd 960(%rsi), %ymm9, %ymm12
+	vaddpd %ymm12, %ymm3, %ymm3
+	vmovapd %ymm6, %ymm12
+	vfmadd231pd %ymm10, %ymm13, %ymm12
+	vsubpd %ymm12, %ymm6, %ymm6
+	vmovapd %ymm2, %ymm15
+	vfmadd231pd %ymm11, %ymm13, %ymm15
+	vsubpd %ymm15, %ymm2, %ymm2
+	vfmadd231pd %ymm11, %ymm13, %ymm2
+	vaddpd %ymm2, %ymm4, %ymm2
+	vfmadd231pd %ymm10, %ymm13, %ymm6
+	vaddpd %ymm6, %ymm0, %ymm0
+	vmovapd %ymm1, %ymm4
+	vfmadd231pd %ymm14, %ymm13, %ymm4
+	vmovapd 1216(%rsp), %ymm6
+	vfmadd132pd %ymm14, %ymm15, %ymm6
+	vsubpd %ymm6, %ymm15, %ymm15
+	vmovapd 1248(%rsp), %ymm7
+	vfmadd132pd %ymm14, %ymm12, %ymm7
+	vsubpd %ymm4, %ymm1, %ymm1
+	vfmadd231pd %ymm14, %ymm13, %ymm1
+	vfmadd231pd 1216(%rsp), %ymm14, %ymm15
+	vaddpd %ymm15, %ymm2, %ymm2
+	vmovapd 32(%r10), %ymm15
+	vmulpd 1120(%rsi), %ymm15, %ymm13
+	vsubpd %ymm7, %ymm12, %ymm12
+	vmovapd %ymm3, 3008(%rsp)
+	vmovapd %ymm4, %ymm3
+	vfmadd231pd %ymm11, %ymm9, %ymm3
+	vsubpd %ymm3, %ymm4, %ymm4
+	vfmadd231pd %ymm11, %ymm9, %ymm4
+	vmulpd 992(%rsi), %ymm15, %ymm11
+	vmovapd 960(%rsp), %ymm15
+	vfmadd132pd 1120(%rsi), %ymm8, %ymm15
+	vmovapd %ymm4, 3040(%rsp)
+	vsubpd 64(%r10), %ymm15, %ymm4
+	vmovapd %ymm4, 3072(%rsp)
+	vmovapd %ymm6, %ymm4
+	vfmadd231pd %ymm10, %ymm9, %ymm4
+	vsubpd %ymm4, %ymm6, %ymm6
+	vaddpd %ymm1, %ymm5, %ymm1
+	vmovapd 2752(%rsp), %ymm5
+	vfmadd231pd %ymm14, %ymm9, %ymm5
+	vsubpd %ymm15, %ymm8, %ymm8
+	vfmadd231pd 1248(%rsp), %ymm14, %ymm12
+	vfmadd231pd %ymm10, %ymm9, %ymm6
+	vmovapd 2848(%rsp), %ymm10
+	vfmadd231pd %ymm13, %ymm9, %ymm10
+	vmovapd 2848(%rsp), %ymm15
+	vsubpd %ymm10, %ymm15, %ymm15
+	vaddpd %ymm12, %ymm0, %ymm0
+	vaddpd %ymm6, %ymm2, %ymm2
+	vfmadd231pd %ymm13, %ymm9, %ymm15
+	vmovapd 2752(%rsp), %ymm6
+	vsubpd %ymm5, %ymm6, %ymm6
+	vfmadd231pd %ymm14, %ymm9, %ymm6
+	vmovapd %ymm7, %ymm12
+	vfmadd231pd %ymm11, %ymm9, %ymm12
+	vmovapd 1120(%rsi), %ymm14
+	vfmadd231pd 960(%rsp), %ymm14, %ymm8
+	vsubpd %ymm12, %ymm7, %ymm7
+	vfmadd231pd %ymm11, %ymm9, %ymm7
+	vmovapd 768(%rsi), %ymm9
+	vmovapd 0(%r10), %ymm11
+	vfmadd231pd 1024(%rsp), %ymm9, %ymm11
+	vsubpd 128(%r10), %ymm10, %ymm10
+	vmovapd 1184(%rsp), %ymm14
+	vfmadd132pd %ymm13, %ymm5, %ymm14
+	vaddpd %ymm7, %ymm0, %ymm0
+	vmovapd 1344(%rsp), %ymm7
+	vfmadd132pd %ymm13, %ymm12, %ymm7
+	vaddpd 3008(%rsp), %ymm10, %ymm10
+	vmovapd %ymm0, 3104(%rsp)
+	vsubpd 192(%r10), %ymm14, %ymm0
+	vaddpd %ymm8, %ymm10, %ymm8
+	vsubpd %ymm7, %ymm12, %ymm10
+	vmovapd 0(%r10), %ymm12
+	vmovapd %ymm8, 3136(%rsp)
+	vsubpd %ymm11, %ymm12, %ymm8
+	vsubpd %ymm12, %ymm7, %ymm7
+	vaddpd 2816(%rsp), %ymm0, %ymm0
+	vfmadd231pd 1024(%rsp), %ymm9, %ymm8
+	vaddpd %ymm15, %ymm0, %ymm0
+	vmovapd 288(%r10), %ymm15
+	vfmadd231pd 832(%rsp), %ymm9, %ymm15
+	vmovapd %ymm0, 3168(%rsp)
+	vmovapd 1024(%rsp), %ymm0
+	vfmadd132pd 800(%rsi), %ymm15, %ymm0
+	vsubpd %ymm0, %ymm15, %ymm12
+	vmovapd %ymm0, 3200(%rsp)
+	vmovapd 832(%rsp), %ymm0
+	vmovapd %ymm8, 3232(%rsp)
+	vmovapd 224(%r10), %ymm8
+	vfmadd231pd 800(%rsi), %ymm0, %ymm8
+	vaddpd %ymm7, %ymm2, %ymm2
+	vmovapd 288(%r10), %ymm7
+	vsubpd %ymm15, %ymm7, %ymm15
+	vfmadd231pd 1344(%rsp), %ymm13, %ymm10
+	vmovapd %ymm10, 3264(%rsp)
+	vmovapd 1248(%rsp), %ymm10
+	vfmadd132pd %ymm13, %ymm4, %ymm10
+	vsubpd %ymm10, %ymm4, %ymm4
+	vsubpd %ymm7, %ymm10, %ymm10
+	vmovapd 224(%r10), %ymm7
+	vmovapd %ymm11, 3296(%rsp)
+	vsubpd %ymm8, %ymm7, %ymm11
+	vfmadd231pd 1248(%rsp), %ymm13, %ymm4
+	vaddpd %ymm4, %ymm2, %ymm2
+	vmovapd 1216(%rsp), %ymm4
+	vfmadd132pd %ymm13, %ymm3, %ymm4
+	vsubpd %ymm7, %ymm4, %ymm7
+	vsubpd %ymm14, %ymm5, %ymm5
+	vfmadd231pd 1184(%rsp), %ymm13, %ymm5
+	vaddpd 2976(%rsp), %ymm6, %ymm6
+	vaddpd %ymm7, %ymm6, %ymm6
+	vaddpd %ymm5, %ymm6, %ymm5
+	vfmadd231pd %ymm9, %ymm0, %ymm15
+	vmovapd 992(%rsp), %ymm6
+	vmovapd 192(%r10), %ymm7
+	vfmadd231pd 800(%rsi), %ymm6, %ymm7
+	vsubpd %ymm4, %ymm3, %ymm3
+	vaddpd 3040(%rsp), %ymm1, %ymm1
+	vaddpd %ymm10, %ymm1, %ymm1
+	vfmadd231pd 1216(%rsp), %ymm13, %ymm3
+	vmovapd 832(%rsi), %ymm4
+	vmovapd 64(%r10), %ymm10
+	vfmadd231pd 1088(%rsp), %ymm4, %ymm10
+	vmovapd 128(%r10), %ymm13
+	vfmadd231pd %ymm4, %ymm6, %ymm13
+	vaddpd %ymm3, %ymm1, %ymm1
+	vmovapd 128(%r10), %ymm3
+	vsubpd %ymm13, %ymm3, %ymm14
+	vmovapd %ymm1, 3328(%rsp)
+	vmovapd 800(%rsi), %ymm1
+	vfmadd231pd 1024(%rsp), %ymm1, %ymm12
+	vaddpd %ymm12, %ymm15, %ymm12
+	vmovapd %ymm7, %ymm15
+	vfmadd231pd %ymm4, %ymm0, %ymm15
+	vfmadd231pd %ymm1, %ymm0, %ymm11
+	vmovapd %ymm2, 3360(%rsp)
+	vsubpd %ymm15, %ymm7, %ymm2
+	vfmadd231pd %ymm4, %ymm0, %ymm2
+	vmovapd %ymm5, 3392(%rsp)
+	vmovapd 1088(%rsp), %ymm5
+	vfmadd132pd %ymm9, %ymm15, %ymm5
+	vmovapd 192(%r10), %ymm3
+	vsubpd %ymm7, %ymm3, %ymm7
+	vmovapd %ymm8, %ymm3
+	vfmadd231pd %ymm9, %ymm6, %ymm3
+	vsubpd %ymm5, %ymm15, %ymm15
+	vsubpd %ymm3, %ymm8, %ymm8
+	vfmadd231pd %ymm9, %ymm6, %ymm8
+	vmovapd %ymm12, 3424(%rsp)
+	vmovapd 1024(%rsp), %ymm12
+	vfmadd132pd %ymm4, %ymm3, %ymm12
+	vfmadd231pd %ymm1, %ymm6, %ymm7
+	vfmadd231pd 1088(%rsp), %ymm9, %ymm15
+	vaddpd %ymm2, %ymm7, %ymm2
+	vaddpd %ymm15, %ymm2, %ymm2
+	vmovapd 64(%r10), %ymm7
+	vsubpd %ymm10, %ymm7, %ymm15
+	vmovapd 32(%r10), %ymm7
+	vmovapd 3104(%rsp), %ymm9
+	vfmadd231pd 3072(%rsp), %ymm7, %ymm9
+	vaddpd %ymm8, %ymm11, %ymm8
+	vmovapd 1088(%rsp), %ymm11
+	vfmadd132pd %ymm1, %ymm13, %ymm11
+	vmovapd %ymm8, 3456(%rsp)
+	vmulpd %ymm7, %ymm1, %ymm8
+	vmovapd %ymm8, 3488(%rsp)
+	vmovapd 1024(%rsp), %ymm8
+	vfmadd132pd 864(%rsi), %ymm5, %ymm8
+	vfmadd231pd 1088(%rsp), %ymm4, %ymm15
+	vsubpd %ymm11, %ymm13, %ymm13
+	vsubpd %ymm8, %ymm5, %ymm5
+	vsubpd %ymm12, %ymm3, %ymm3
+	vmovapd %ymm8, 3520(%rsp)
+	vmovapd 864(%rsi), %ymm8
+	vfmadd231pd 1024(%rsp), %ymm8, %ymm5
+	vaddpd %ymm5, %ymm2, %ymm2
+	vmovapd %ymm10, %ymm5
+	vfmadd231pd %ymm8, %ymm6, %ymm5
+	vsubpd %ymm5, %ymm10, %ymm10
+	vfmadd231pd %ymm4, %ymm6, %ymm14
+	vfmadd231pd %ymm8, %ymm6, %ymm10
+	vmovapd %ymm2, 3552(%rsp)
+	vmovapd %ymm11, %ymm2
+	vfmadd231pd %ymm8, %ymm0, %ymm2
+	vsubpd %ymm2, %ymm11, %ymm11
+	vfmadd231pd %ymm8, %ymm0, %ymm11
+	vaddpd %ymm10, %ymm15, %ymm10
+	vfmadd231pd 1088(%rsp), %ymm1, %ymm13
+	vaddpd %ymm13, %ymm14, %ymm13
+	vmovapd 1056(%rsp), %ymm14
+	vfmadd132pd 768(%rsi), %ymm2, %ymm14
+	vaddpd %ymm11, %ymm13, %ymm11
+	vsubpd %ymm14, %ymm2, %ymm2
+	vmulpd %ymm7, %ymm8, %ymm8
+	vmovapd 1056(%rsp), %ymm13
+	vfmadd231pd 768(%rsi), %ymm13, %ymm2
+	vmovapd %ymm5, %ymm15
+	vfmadd231pd %ymm1, %ymm13, %ymm15
+	vsubpd %ymm15, %ymm5, %ymm5
+	vaddpd %ymm2, %ymm11, %ymm2
+	vmulpd %ymm7, %ymm4, %ymm11
+	vfmadd231pd %ymm1, %ymm13, %ymm5
+	vmovapd 896(%rsi), %ymm1
+	vfmadd132pd %ymm0, %ymm15, %ymm1
+	vmovapd %ymm2, 3584(%rsp)
+	vmulpd 896(%rsi), %ymm7, %ymm2
+	vfmadd231pd 1024(%rsp), %ymm4, %ymm3
+	vsubpd %ymm1, %ymm15, %ymm4
+	vmovapd 3296(%rsp), %ymm15
+	vfmadd231pd 1088(%rsp), %ymm8, %ymm15
+	vaddpd %ymm5, %ymm10, %ymm5
+	vfmadd231pd 896(%rsi), %ymm0, %ymm4
+	vaddpd 3264(%rsp), %ymm9, %ymm9
+	vmovapd %ymm15, %ymm10
+	vfmadd231pd %ymm11, %ymm13, %ymm10
+	vmovapd %ymm9, 3616(%rsp)
+	vsubpd %ymm10, %ymm15, %ymm9
+	vfmadd231pd %ymm11, %ymm13, %ymm9
+	vmovapd 3296(%rsp), %ymm0
+	vsubpd %ymm15, %ymm0, %ymm0
+	vmovapd %ymm10, %ymm15
+	vfmadd231pd %ymm2, %ymm6, %ymm15
+	vsubpd %ymm15, %ymm10, %ymm10
+	vfmadd231pd %ymm2, %ymm6, %ymm10
+	vfmadd231pd 1088(%rsp), %ymm8, %ymm0
+	vmovapd %ymm12, %ymm6
+	vfmadd231pd %ymm2, %ymm13, %ymm6
+	vaddpd 3232(%rsp), %ymm0, %ymm0
+	vaddpd %ymm9, %ymm0, %ymm0
+	vaddpd %ymm10, %ymm0, %ymm0
+	vmovapd 3200(%rsp), %ymm9
+	vfmadd231pd %ymm8, %ymm13, %ymm9
+	vmovapd 3200(%rsp), %ymm10
+	vsubpd %ymm9, %ymm10, %ymm10
+	vfmadd231pd %ymm8, %ymm13, %ymm10
+	vsubpd %ymm6, %ymm12, %ymm12
+	vfmadd231pd %ymm2, %ymm13, %ymm12
+	vaddpd 3456(%rsp), %ymm3, %ymm3
+	vmovapd 1408(%rsp), %ymm13
+	vfmadd132pd 768(%rsi), %ymm1, %ymm13
+	vaddpd %ymm12, %ymm3, %ymm3
+	vsubpd %ymm13, %ymm1, %ymm1
+	vaddpd %ymm4, %ymm5, %ymm4
+	vmovapd 1088(%rsp), %ymm5
+	vfmadd132pd %ymm2, %ymm9, %ymm5
+	vaddpd 3424(%rsp), %ymm10, %ymm10
+	vmulpd 928(%rsi), %ymm7, %ymm12
+	vmovapd 2784(%rsp), %ymm7
+	vmovapd %ymm7, 288(%rdi)
+	vmovapd 1408(%rsp), %ymm7
+	vfmadd231pd 768(%rsi), %ymm7, %ymm1
+	vmovapd %ymm3, 3648(%rsp)
+	vmovapd %ymm5, %ymm3
+	vfmadd231pd %ymm11, %ymm7, %ymm3
+	vsubpd %ymm5, %ymm9, %ymm9
+	vsubpd %ymm3, %ymm5, %ymm5
+	vfmadd231pd %ymm11, %ymm7, %ymm5
+	vmovapd 2656(%rsp), %ymm11
+	vmovapd %ymm11, 512(%rdi)
+	vmovapd 2944(%rsp), %ymm11
+	vmovapd %ymm11, 256(%rdi)
+	vfmadd231pd 1088(%rsp), %ymm2, %ymm9
+	vmovapd 3488(%rsp), %ymm11
+	vfmadd132pd %ymm7, %ymm15, %ymm11
+	vsubpd %ymm11, %ymm15, %ymm15
+	vfmadd231pd 3488(%rsp), %ymm7, %ymm15
+	vaddpd %ymm1, %ymm4, %ymm1
+	vmovapd 1024(%rsp), %ymm4
+	vfmadd132pd 928(%rsi), %ymm13, %ymm4
+	vaddpd %ymm9, %ymm10, %ymm9
+	vaddpd %ymm15, %ymm0, %ymm0
+	vmovapd 3520(%rsp), %ymm10
+	vfmadd231pd %ymm2, %ymm7, %ymm10
+	vmovapd %ymm6, %ymm15
+	vfmadd231pd %ymm8, %ymm7, %ymm15
+	vsubpd %ymm15, %ymm6, %ymm6
+	vfmadd231pd %ymm8, %ymm7, %ymm6
+	vmovapd 832(%rsp), %ymm8
+	vfmadd132pd %ymm12, %ymm11, %ymm8
+	vaddpd %ymm5, %ymm9, %ymm5
+	vsubpd 0(%r10), %ymm8, %ymm9
+	vaddpd %ymm9, %ymm5, %ymm5
+	vsubpd %ymm8, %ymm11, %ymm8
+	vsubpd %ymm4, %ymm13, %ymm9
+	vmovapd 1024(%rsp), %ymm11
+	vfmadd132pd 896(%rsi), %ymm14, %ymm11
+	vfmadd231pd 832(%rsp), %ymm12, %ymm8
+	vsubpd 64(%r10), %ymm4, %ymm4
+	vmovapd 2912(%rsp), %ymm13
+	vmovapd %ymm13, 448(%rdi)
+	vfmadd231pd 32(%r10), %ymm4, %ymm0
+	vmovapd 3520(%rsp), %ymm4
+	vsubpd %ymm10, %ymm4, %ymm4
+	vmovapd 992(%rsp), %ymm13
+	vfmadd132pd %ymm12, %ymm3, %ymm13
+	vsubpd %ymm13, %ymm3, %ymm3
+	vfmadd231pd 992(%rsp), %ymm12, %ymm3
+	vaddpd %ymm3, %ymm5, %ymm3
+	vmovapd 1056(%rsp), %ymm5
+	vfmadd132pd %ymm12, %ymm10, %ymm5
+	vaddpd %ymm8, %ymm0, %ymm0
+	vfmadd231pd %ymm2, %ymm7, %ymm4
+	vsubpd %ymm11, %ymm14, %ymm2
+	vmovapd %ymm11, %ymm8
+	vfmadd231pd %ymm12, %ymm7, %ymm8
+	vsubpd 128(%r10), %ymm8, %ymm14
+	vsubpd %ymm8, %ymm11, %ymm8
+	vsubpd %ymm5, %ymm10, %ymm10
+	vaddpd 3648(%rsp), %ymm6, %ymm6
+	vmovapd 2496(%rsp), %ymm11
+	vmovapd %ymm11, 416(%rdi)
+	vsubpd 288(%r10), %ymm13, %ymm11
+	vmovapd 1024(%rsp), %ymm13
+	vfmadd231pd 896(%rsi), %ymm13, %ymm2
+	vfmadd231pd %ymm12, %ymm7, %ymm8
+	vmovapd 2880(%rsp), %ymm7
+	vmovapd %ymm7, 480(%rdi)
+	vfmadd231pd 928(%rsi), %ymm13, %ymm9
+	vsubpd 192(%r10), %ymm5, %ymm5
+	vmovapd 1088(%rsp), %ymm7
+	vfmadd132pd %ymm12, %ymm15, %ymm7
+	vmovapd 2720(%rsp), %ymm13
+	vmovapd %ymm13, 352(%rdi)
+	vaddpd %ymm14, %ymm1, %ymm1
+	vaddpd 3584(%rsp), %ymm2, %ymm2
+	vaddpd 3616(%rsp), %ymm0, %ymm13
+	vfmadd231pd 1056(%rsp), %ymm12, %ymm10
+	vaddpd %ymm9, %ymm1, %ymm1
+	vaddpd %ymm5, %ymm2, %ymm2
+	vsubpd %ymm7, %ymm15, %ymm5
+	vaddpd %ymm8, %ymm2, %ymm2
+	vaddpd 3552(%rsp), %ymm4, %ymm4
+	vaddpd 3136(%rsp), %ymm1, %ymm8
+	vaddpd 3168(%rsp), %ymm2, %ymm9
+	vsubpd 3616(%rsp), %ymm0, %ymm0
+	vaddpd 96(%r10), %ymm0, %ymm14
+	vsubpd 224(%r10), %ymm7, %ymm7
+	vfmadd231pd 1088(%rsp), %ymm12, %ymm5
+	vaddpd %ymm7, %ymm4, %ymm4
+	vaddpd %ymm10, %ymm4, %ymm4
+	vsubpd 96(%r10), %ymm14, %ymm7
+	vaddpd 3392(%rsp), %ymm4, %ymm10
+	vaddpd 256(%r10), %ymm10, %ymm12
+	vaddpd 3360(%rsp), %ymm3, %ymm14
+	vaddpd %ymm11, %ymm6, %ymm6
+	vsubpd 3136(%rsp), %ymm1, %ymm1
+	vaddpd %ymm5, %ymm6, %ymm5
+	vaddpd 352(%r10), %ymm9, %ymm6
+	vsubpd %ymm7, %ymm0, %ymm0
+	vaddpd 160(%r10), %ymm8, %ymm11
+	vsubpd 160(%r10), %ymm11, %ymm11
+	vsubpd %ymm11, %ymm8, %ymm8
+	vsubpd 352(%r10), %ymm6, %ymm6
+	vaddpd %ymm6, %ymm8, %ymm8
+	vsubpd 3168(%rsp), %ymm2, %ymm2
+	vmovapd %ymm8, 736(%rdi)
+	vmovapd 2624(%rsp), %ymm8
+	vmovapd %ymm8, 384(%rdi)
+	vmovapd 2592(%rsp), %ymm8
+	vmovapd %ymm8, 544(%rdi)
+	vaddpd 96(%r10), %ymm13, %ymm8
+	vsubpd 96(%r10), %ymm8, %ymm8
+	vsubpd %ymm8, %ymm13, %ymm13
+	vaddpd 352(%r10), %ymm2, %ymm15
+	vsubpd 352(%r10), %ymm15, %ymm15
+	vsubpd %ymm15, %ymm2, %ymm2
+	vsubpd 3360(%rsp), %ymm3, %ymm3
+	vsubpd 256(%r10), %ymm12, %ymm12
+	vsubpd %ymm6, %ymm9, %ymm6
+	vaddpd 384(%r10), %ymm3, %ymm9
+	vfmadd231pd 32(%r10), %ymm11, %ymm13
+	vmovapd 2560(%rsp), %ymm11
+	vmovapd %ymm11, 192(%rdi)
+	vsubpd 384(%r10), %ymm9, %ymm9
+	vsubpd %ymm9, %ymm3, %ymm3
+	vsubpd 3328(%rsp), %ymm5, %ymm11
+	vaddpd %ymm7, %ymm3, %ymm3
+	vmovapd %ymm3, 32(%rdi)
+	vaddpd 160(%r10), %ymm1, %ymm3
+	vmovapd 2688(%rsp), %ymm7
+	vmovapd %ymm7, 320(%rdi)
+	vsubpd 160(%r10), %ymm3, %ymm3
+	vmovapd %ymm13, 576(%rdi)
+	vaddpd 3328(%rsp), %ymm5, %ymm5
+	vaddpd %ymm12, %ymm6, %ymm6
+	vfmadd231pd 32(%r10), %ymm3, %ymm0
+	vmovapd %ymm6, 704(%rdi)
+	vaddpd 320(%r10), %ymm11, %ymm6
+	vsubpd %ymm12, %ymm10, %ymm7
+	vsubpd 320(%r10), %ymm6, %ymm6
+	vmovapd %ymm0, 0(%rdi)
+	vaddpd 384(%r10), %ymm14, %ymm0
+	vsubpd 384(%r10), %ymm0, %ymm0
+	vsubpd %ymm0, %ymm14, %ymm10
+	vaddpd %ymm8, %ymm10, %ymm8
+	vmovapd %ymm8, 608(%rdi)
+	vsubpd %ymm6, %ymm11, %ymm8
+	vsubpd 3392(%rsp), %ymm4, %ymm4
+	vaddpd 256(%r10), %ymm4, %ymm10
+	vaddpd %ymm9, %ymm8, %ymm8
+	vsubpd 256(%r10), %ymm10, %ymm9
+	vsubpd %ymm9, %ymm4, %ymm4
+	vaddpd %ymm6, %ymm4, %ymm4
+	vsubpd %ymm3, %ymm1, %ymm1
+	vaddpd %ymm15, %ymm1, %ymm1
+	vmovapd %ymm4, 96(%rdi)
+	vaddpd 320(%r10), %ymm5, %ymm3
+	vsubpd 320(%r10), %ymm3, %ymm3
+	vsubpd %ymm3, %ymm5, %ymm4
+	vmovapd %ymm1, 160(%rdi)
+	vaddpd %ymm3, %ymm7, %ymm1
+	vmovapd %ymm8, 64(%rdi)
+	vmovapd %ymm1, 672(%rdi)
+	vaddpd %ymm0, %ymm4, %ymm0
 	vmovapd %ymm0, 640(%rdi)
-	vmovapd %ymm10, 64(%rdi)
+	vaddpd %ymm9, %ymm2, %ymm0
+	vmovapd %ymm0, 128(%rdi)
 	/* end of the step */
 
 	vzeroupper

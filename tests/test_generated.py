@@ -1,0 +1,71 @@
+"""Generated files are what their generators write, and the scheduler's output is verified."""
+
+import re
+
+import pytest
+
+from generate import comb521, comb25519, ladder25519, split521
+from generate.schedule import directories
+from generate.schedule.emit import emit
+from generate.schedule.search import first_order, search
+from generate.schedule.verify import verify
+from scalarbench import paths
+from support import need
+
+SCHEDULED = directories.scheduled()
+TABLES = {
+    **{module.OUTPUT: module.text for module in (comb25519, ladder25519, split521)},
+    **{path: lambda name=name: comb521.text(name) for name, path in comb521.OUTPUTS.items()},
+}
+
+
+def named(name):
+    need("gcc")
+    return next(each for each in SCHEDULED if each.name == name)
+
+
+def test_every_generated_file_has_a_generator():
+    found = {
+        path for pattern in ("*/*/*.S", "common/*/*.inc") for path in paths.SUITE.glob(pattern)
+    }
+    assert found == {*TABLES, *(each.path for each in SCHEDULED)}
+
+
+@pytest.mark.parametrize("path", TABLES, ids=lambda path: path.name)
+def test_an_included_file_is_reproduced(path):
+    need("gcc")
+    assert TABLES[path]() == path.read_text()
+
+
+@pytest.mark.parametrize("name", [each.name for each in SCHEDULED])
+def test_the_assembly_is_reproduced(name):
+    assert named(name).assembly() == named(name).path.read_text()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "curve25519/fma-4x1-6limb/ladder.S",
+        "curve25519/fma-4x1-6limb/comb.S",
+        "curve25519/ifma-8x1-5limb/ladder.S",
+    ],
+)
+def test_verification_notices_a_lost_instruction_or_a_wrong_constant(name):
+    each = named(name)
+    text = each.path.read_text()
+    assert verify(each.step, text)
+    head, body, tail = re.split(r"(?<=/\* the step \*/\n)|(?=\t/\* end of the step)", text)
+    lines = body.splitlines(keepends=True)
+    computing = [i for i, line in enumerate(lines) if not re.match(r"\t(vmov|vp?xor)", line)]
+    for i in computing[:: len(computing) // 25]:
+        assert not verify(each.step, "".join([head, *lines[:i], *lines[i + 1 :], tail])), lines[i]
+    assert not verify(each.step, re.sub(r"\.quad 0x\w+", ".quad 0x12345", text))
+
+
+def test_the_search_improves_on_the_source_order_and_is_repeatable():
+    each = named("curve25519/ifma-8x1-5limb/ladder.S")
+    start = first_order(each.step)
+    found = search(each.step, start, moves=5000, seed=3)
+    assert found.cost < search(each.step, start).cost
+    assert found == search(each.step, start, moves=5000, seed=3)
+    assert verify(each.step, emit(each.routine, each.step, found))
