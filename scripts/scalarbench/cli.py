@@ -1,7 +1,9 @@
 """The `scalarbench` command. Each module of `scalarbench.commands` is a subcommand."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -35,3 +37,6 @@ class Commands(click.Group):
 @click.version_option(package_name="scalarbench")
 def main() -> None:
     """Build, check and time competing elliptic-curve scalar multiplications."""
+    # A name that the terminal's encoding lacks is escaped, as on standard error.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -22,6 +22,8 @@ LOAD_READINGS = 20_000
 CLOCK_DRIFT = 0.015
 # The time for replacing disturbed rounds: this much, and this much more for each program.
 RETRY_SECONDS, RETRY_SECONDS_EACH = 5, 0.2
+# Jobs with fewer undisturbed rounds than this come first, and may take this long if it is longer.
+MIN_ROUNDS, RESCUE_SECONDS = 4, 25
 
 
 @dataclass(frozen=True)
@@ -90,9 +92,11 @@ class Timer:
             for _ in range(rounds):
                 self._pass(order, rounds)
                 advance()
-            deadline = time.monotonic() + RETRY_SECONDS + RETRY_SECONDS_EACH * len(order)
-            while time.monotonic() < deadline and self._pass(order, rounds):
-                pass
+            start, seconds = time.monotonic(), RETRY_SECONDS + RETRY_SECONDS_EACH * len(order)
+            rescue = min(rounds, MIN_ROUNDS), max(seconds, RESCUE_SECONDS)
+            for wanted, limit in rescue, (rounds, seconds):
+                while time.monotonic() < start + limit and self._pass(order, wanted):
+                    pass
         for slot in (slot for subject in subjects for slot in subject.slots.values()):
             surplus = [r for r in slot.rounds if r.disturbed][rounds:]
             slot.rounds[:] = [r for r in slot.rounds if not any(r is s for s in surplus)]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from scalarbench import measure, stats
+from scalarbench.measure import MIN_ROUNDS
 from scalarbench.runfile import Run
 
 TOLERANCE = 0.03
-MIN_ROUNDS = 4
 
 
 def warnings(run: Run, earlier: Sequence[Run] = ()) -> list[str]:
