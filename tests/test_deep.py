@@ -368,6 +368,7 @@ def test_bench_times_on_aarch64_and_names_its_counter(monkeypatch):
     monkeypatch.setattr(measure, "Program", lambda path: Program(path, (aarch64.QEMU,)))
     monkeypatch.setattr(measure, "LOAD_READINGS", 100)
     monkeypatch.setattr(measure, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(measure, "RESCUE_SECONDS", 0)
     [implementation] = catalog.select(catalog.ours(), [X25519])
     built = Build(implementation, aarch64.SETTING)
     entry = Entry(implementation.name, "implementation", built.label, "ok")

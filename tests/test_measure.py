@@ -33,6 +33,7 @@ def timed(monkeypatch, driver):
     monkeypatch.setattr(build, "link", lambda *_: None)
     monkeypatch.setattr(build, "driver", lambda *_: None)
     monkeypatch.setattr(measure, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(measure, "RESCUE_SECONDS", 0)
     entry = Entry("curve25519/x", "implementation", "gcc", "ok")
     timer = measure.Timer(toolchain.Setting("gcc", ()))
     timer.measure([measure.Subject(driver, {"variable": measure.Slot(entry, "variable")})], 8, list)

@@ -57,8 +57,6 @@ def command(
     console.say(f"Installed {written} directories in {target.root}; {current} were up to date.")
     console.say("In a tree that is set up (see docs/supercop.md), run:")
     console.say(f"  cd {shlex.quote(str(path))}")
-    if any(directory.name.startswith("s2n") for directory in theirs):
-        console.say("  ./do-part s2n-bignum")
     console.say("  ./do-part crypto_scalarmult\n  scalarbench import bench/*/data")
     sys.exit(conflicts > 0)
 
