@@ -104,11 +104,11 @@ class Race:
 def read(path: Path, ours: set[str], warn: Callable[[str], None]) -> Iterator[Run]:
     """The file's runs, those of one host and day in order. `ours` are the suite's own names."""
     # By release, host, ABI and day; then by operation and primitive.
-    sessions: dict[tuple[str, ...], dict[tuple[str, str], Race]] = {}
+    origins: dict[tuple[str, ...], dict[tuple[str, str], Race]] = {}
     damaged, first_damaged = 0, 0
     for number, words, finished in _records(path, warn):
-        session, (operation, label, kind, *rest) = tuple(words[:4]), words[4:]
-        races = sessions.setdefault(session, {})
+        origin, (operation, label, kind, *rest) = tuple(words[:4]), words[4:]
+        races = origins.setdefault(origin, {})
         primitive, _, security = label.partition("/")
         race = races.get((operation, label)) or Race(operation, primitive, security)
         try:
@@ -122,13 +122,13 @@ def read(path: Path, ours: set[str], warn: Callable[[str], None]) -> Iterator[Ru
             damaged, first_damaged = damaged + 1, first_damaged or number
             continue
         if over:
-            yield from _runs(session, list(races.values()), ours)
+            yield from _runs(origin, list(races.values()), ours)
             races.clear()
         races[operation, label] = race
     if damaged:
         warn(f"{path}: left out {damaged} damaged line(s), the first being line {first_damaged}")
-    for session, races in sessions.items():
-        yield from _runs(session, list(races.values()), ours)
+    for origin, races in origins.items():
+        yield from _runs(origin, list(races.values()), ours)
 
 
 def _records(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, list[str], bool]]:
@@ -202,9 +202,9 @@ def _is_whole(kind: str, rest: list[str], race: Race) -> bool:
     return False
 
 
-def _runs(session: tuple[str, ...], races: list[Race], ours: set[str]) -> Iterator[Run]:
+def _runs(origin: tuple[str, ...], races: list[Race], ours: set[str]) -> Iterator[Run]:
     """One run, or more where the CPU or the counter changes along the way."""
-    release, host, abi, day = session
+    release, host, abi, day = origin
     usual = next((race.machine for race in races if race.machine), None)
     for machine in dict.fromkeys(race.machine or usual for race in races):
         chosen = [race for race in races if (race.machine or usual) == machine]

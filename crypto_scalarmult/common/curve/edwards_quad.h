@@ -78,8 +78,8 @@ INLINE void point_double(point *p) {
   }
   quad_square_lifted(&w, &w); /* (S, XX, YY, ZZ) */
   FOR_LIMBS(i) {
-    /* (S, H = XX + YY, G = YY - XX, 2 ZZ), then (E = S - H, H, G, F = 2 ZZ - G): sizes 3, 2, 2, 4
-     */
+    /* (S, H = XX + YY, G = YY - XX, 2 ZZ),
+     * then (E = S - H, H, G, F = 2 ZZ - G), of sizes 3, 2, 2, 4 */
     limb u = limb_add_scaled(w.v[i], limb_shuffle(w.v[i], 0, 2, 1, 3), 0, 1, -1, 1);
     w.v[i] = limb_add_scaled(limb_lift(u, i), limb_shuffle(u, 1, 0, 3, 2), -1, 0, 0, -1);
   }

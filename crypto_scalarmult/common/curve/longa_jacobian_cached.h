@@ -1,5 +1,4 @@
-/* A table that needs no inversion, for wnaf.h: its entries stay Jacobian, with Z^2 and Z^3 cached.
- */
+/* A table for wnaf.h that needs no inversion: entries stay Jacobian, with Z^2 and Z^3 cached. */
 #pragma once
 #include "longa_jacobian.h"
 

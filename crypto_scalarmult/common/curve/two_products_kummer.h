@@ -12,8 +12,7 @@ INLINE fv ladder_step(fv state, vec swap, const fv *constants) {
       multiply_lanes(fv_carry(hadamard(state)), vec_xor(other, vec_eight(P, Q, P, Q, C, D, C1, D1)),
                      vec_xor(other, vec_eight(P, Q, P, Q, P, Q, P, Q)));
 
-  /* Each pair (s, t) of m becomes (M s + N t, M s - N t). The second pair is scaled by (b^2, a^2).
-   */
+  /* Each pair (s, t) of m becomes (M s + N t, M s - N t), the second times (b^2, a^2). */
   enum { E, F, B2_E, A2_F, G, H, G1, H1 };
   enum { A2 = KUMMER_A2, B2 = KUMMER_B2, M = A2 - B2, N = A2 + B2 };
   fv terms[2];

@@ -26,8 +26,7 @@ typedef struct {
   vec v[FE4_LIMBS];
 } fe4;
 
-/* Squeezed, as Hisil et al. call it: limb i is the low half of v[i], and limb i + 5 its high half.
- */
+/* Squeezed, as Hisil et al. call it: limbs i and i + 5 are the low and high halves of v[i]. */
 typedef struct {
   vec v[FE4_PAIRS];
 } fe4_packed;

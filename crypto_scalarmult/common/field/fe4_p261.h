@@ -14,8 +14,7 @@
 #define FE4_POSITION(i) (26 * (i))
 #define FE4_FACTOR 2
 #define FE4_OPERAND_SIZE 8
-/* The top limb's carry enters limbs 0 and 5. Starting at the odd limbs keeps that to three rounds.
- */
+/* The top limb's carry enters limbs 0 and 5. Starting at odd limbs keeps to three rounds. */
 #define FE4_CARRY_ORDER 5, 9, 1, 3, 7, 8, 0, 2, 4, 6, 5, 9, 1, 3, 7
 #include "fe4_limbs.h"
 

@@ -107,8 +107,7 @@ INLINE fv fv_columns(fv a, fv b, int kind) {
   dvec high[6], low[6], latest[6];
   int terms[6] = {0};
   FOR(k, 6) high[k] = fv_column_start(k), low[k] = latest[k] = dvec_zero();
-  /* Terms are taken by their later limb, so that a product can start before its operands are whole.
-   */
+  /* Terms go by their later limb, so that a product can start before its operands are whole. */
   FOR(m, 6)
     FOR(n, 11) {
       int i = n % 2 ? n / 2 : m, j = n % 2 ? m : n / 2, k = (i + j) % 6, opposite = (j + 3) % 6;

@@ -4,8 +4,7 @@
 #include "../vec/limb_double.h"
 #include "p521_split.h"
 
-/* The products are that header's, operation for operation, in a better order than compilers find.
- */
+/* That header's products, operation for operation, in a better order than compilers find. */
 #ifdef UNSCHEDULED
 #define quad_mul_lifted split_mul
 #define quad_square_lifted split_square

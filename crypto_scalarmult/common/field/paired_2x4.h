@@ -27,8 +27,7 @@ INLINE tuple mul2(tuple a, tuple b) {
   return tuple_rows(a, &w);
 }
 
-/* As tuple_square, with the even columns' terms in the lower quad and the odd ones' in the upper.
- */
+/* As tuple_square, with the even columns in the lower quad and the odd ones in the upper. */
 INLINE tuple square2(tuple a) {
   vec excess = vec_eight(0, 1, 0, 1, 0, 0, 0, 0);
   window w = window_of_square(a);
