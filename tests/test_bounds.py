@@ -103,7 +103,6 @@ def test_the_check_reports_a_fault():
 # The paper's eleven sums. The shipped product has the same w2 to w8, and groups the others
 # differently.
 COLUMNS = """
-const int bounds_sizes[] = {P_BITS, DIGIT_BITS};
 void columns(vec w[11], const fe4 *x, const fe4 *y) {
   fe4_columns shipped = fe4_mul_columns(*x, *y);
   FOR(i, 9) w[i] = shipped.v[i];
@@ -122,7 +121,7 @@ def test_it_reproduces_the_bounds_of_hisil_egrice_and_yassi():
     """Their inequalities (11), for limbs up to 173 above the radix."""
     need("clang")
     source = kernel.includes("common/prime/p25519.h", "common/field/fe4_p25519_karatsuba.h")
-    files = with_common({"probe.c": (source + COLUMNS).encode()})
+    files = with_common({"smult.c": (source + COLUMNS).encode()})
     machine = proof.machine_for(proof.emit(files, ["avx2"]))
     w, x, y = Block(11 * 32), Block(9 * 32), Block(9 * 32)
     for block in x, y:

@@ -282,6 +282,16 @@ def test_public_masks_and_secret_masks_on_registers_are_no_leak(tmp_path, one_le
     assert verdict("trace", plant(tmp_path, features=AVX512, top=VECTORS, before=code)) == "pass"
 
 
+@pytest.mark.parametrize(("lane", "expected"), [(64, "pass"), (32, "fail: the mask")])
+def test_only_the_bits_of_a_mask_that_choose_lanes_count(lane, expected, tmp_path, one_level):
+    """Bits 8 to 15 are secret, and only 32-bit lanes read them."""
+    need("gcc", *(["bochs-bin"] if cpu.lacks((), tuple(AVX512)) else []))
+    code = f"""__asm__ volatile("kmovw %0, %%k1; vmovdqu{lane} (%1), %%zmm0%{{%%k1%}}; vzeroupper"
+                                : : "r"(n[0] << 8 | 5), "r"(lanes) : "k1", "xmm0", "memory");"""
+    folder = plant(tmp_path, features=AVX512, top=VECTORS, before=code)
+    assert verdict("trace", folder).startswith(expected)
+
+
 @pytest.mark.skipif(bool(cpu.lacks((), ("avx2", "bmi2", "adx"))), reason="needs AVX2 and ADX")
 def test_taint_follows_instructions_that_valgrind_is_shy_of(tmp_path, one_level):
     """Its CPUID denies ADX, and it cannot decode clang's short form of vmovq."""

@@ -12,7 +12,6 @@ from pathlib import Path
 import click
 
 from generate.schedule.directories import Scheduled
-from generate.schedule.search import first_order, search
 from generate.schedule.trace import LADDER
 from scalarbench import paths
 from scalarbench.files import write_atomically
@@ -90,10 +89,8 @@ def text() -> str:
 def main(moves: int, seed: int, fresh: bool) -> None:
     """Write p521_split.inc from the C products and their stored orders."""
     for each in products():
-        order = first_order(each.step) if fresh else each.stored_order()
-        schedule = search(each.step, order, moves, seed=seed)
-        each.store_order(schedule.order)
-        click.echo(f"{each.directory.name}: cost {schedule.cost:.1f} in the model")
+        cost = each.reorder(fresh, moves, seed)
+        click.echo(f"{each.directory.name}: cost {cost:.1f} in the model")
     write_atomically(OUTPUT, text().encode())
 
 

@@ -55,7 +55,8 @@ NOINLINE void points_add_entries(points *p, const quad entries[3]) {
 /* Takes out the point in lane 0, and moves the others down. */
 NOINLINE void points_pop(point *r, points *p) {
   quad *coordinates[4] = {&p->x, &p->t, &p->y, &p->z};
-  for (int c = 0; c < 4; c++) FOR_LIMBS(i) {
+  for (int c = 0; c < 4; c++)
+    FOR_LIMBS(i) {
       limb x = coordinates[c]->v[i] = limb_shuffle(coordinates[c]->v[i], 1, 2, 3, 0);
       r->v[i] = c ? limb_blend(limb_shuffle(r->v[i], 1, 2, 3, 0), x, 0, 0, 0, 1) : x;
     }

@@ -107,7 +107,7 @@ NOINLINE void point_add_complete(point *p, const entry *e) {
   quad_mul_lifted(&w, &w, e); /* (A, B, D, C) */
   /* (E = B - A, H = A + B, G = C + D, F = D - C), of size 2 */
   FOR_LIMBS(i)
-  w.v[i] = limb_lift(limb_add_scaled(limb_shuffle(w.v[i], 1, 0, 3, 2), w.v[i], -1, 1, 1, -1), i);
+    w.v[i] = limb_lift(limb_add_scaled(limb_shuffle(w.v[i], 1, 0, 3, 2), w.v[i], -1, 1, 1, -1), i);
   point_finish(p, &w);
 }
 

@@ -47,7 +47,6 @@ INLINE dvec dvec_sub(dvec x, dvec y) { return VEC_OP(sub_pd)(x, y); }
 INLINE dvec dvec_mul(dvec x, dvec y) { return VEC_OP(mul_pd)(x, y); }
 /* With one rounding: x y + z, x y - z and z - x y. */
 INLINE dvec dvec_fma(dvec x, dvec y, dvec z) { return VEC_OP(fmadd_pd)(x, y, z); }
-INLINE dvec dvec_fms(dvec x, dvec y, dvec z) { return VEC_OP(fmsub_pd)(x, y, z); }
 INLINE dvec dvec_fnma(dvec x, dvec y, dvec z) { return VEC_OP(fnmadd_pd)(x, y, z); }
 
 /* AVX-512F has bitwise operations only for integers. */

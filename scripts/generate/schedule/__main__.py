@@ -3,7 +3,7 @@
 import click
 
 from generate.schedule import directories
-from generate.schedule.search import first_order, search
+from generate.schedule.search import HEAT
 from scalarbench import catalog
 from scalarbench.files import write_atomically
 
@@ -12,18 +12,16 @@ from scalarbench.files import write_atomically
 @click.argument("patterns", nargs=-1)
 @click.option("--moves", default=0, help="Search for a better order with this many moves.")
 @click.option(
-    "--heat", default=64, help="How much worse, in 1/1024 cycles, a move may be at first."
+    "--heat", default=HEAT, help="How much worse, in 1/1024 cycles, a move may be at first."
 )
 @click.option("--seed", default=0)
 @click.option("--fresh", is_flag=True, help="Start from the C code's order, not the stored one.")
 def main(patterns: tuple[str, ...], moves: int, heat: int, seed: int, fresh: bool) -> None:
     """Write each scheduled routine's assembly from its C and its stored order."""
     for each in catalog.select(directories.scheduled(), patterns):
-        order = first_order(each.step) if fresh else each.stored_order()
-        schedule = search(each.step, order, moves, heat, seed)
-        each.store_order(schedule.order)
+        cost = each.reorder(fresh, moves, seed, heat)
         write_atomically(each.path, each.assembly().encode())
-        click.echo(f"{each.name}: cost {schedule.cost:.1f} in the model")
+        click.echo(f"{each.name}: cost {cost:.1f} in the model")
 
 
 main()

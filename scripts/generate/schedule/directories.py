@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generate.schedule.emit import emit
-from generate.schedule.search import search
+from generate.schedule.search import HEAT, first_order, search
 from generate.schedule.trace import COMB, LADDER, Routine, Step, trace
 from generate.schedule.verify import verify
 from scalarbench import catalog
@@ -49,9 +49,13 @@ class Scheduled:
             raise UserError(f"the C for {self.name} has changed: search with --fresh")
         return [int(number) for number in numbers]
 
-    def store_order(self, order: list[int]) -> None:
-        lines = [self.digest, *textwrap.wrap(" ".join(map(str, order)), 100), ""]
+    def reorder(self, fresh: bool, moves: int, seed: int, heat: int = HEAT) -> float:
+        """Search from the C code's order or the stored one, store the result, and give its cost."""
+        start = first_order(self.step) if fresh else self.stored_order()
+        schedule = search(self.step, start, moves, heat, seed)
+        lines = [self.digest, *textwrap.wrap(" ".join(map(str, schedule.order)), 100), ""]
         write_atomically(self.order_file, "\n".join(lines).encode())
+        return schedule.cost
 
     def assembly(self) -> str:
         """What the file should hold."""

@@ -14,6 +14,7 @@ from scalarbench import build, toolchain
 from scalarbench.program import Program
 
 MEMORY = -1
+HEAT = 64
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def first_order(step: Step) -> list[int]:
     return order
 
 
-def search(step: Step, order: list[int], moves: int = 0, heat: int = 64, seed: int = 0) -> Schedule:
+def search(
+    step: Step, order: list[int], moves: int = 0, heat: int = HEAT, seed: int = 0
+) -> Schedule:
     """Anneal for that many moves. With none, just allocate registers for `order`."""
     core = CORES[step.lanes]
     words = [moves, heat, seed, core.registers, core.window]

@@ -1,11 +1,8 @@
 """Proves one directory: both entry points, for every scalar and point."""
 
-import contextlib
-import subprocess
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
+from scalarbench import build, toolchain
 from scalarbench.bounds import integers, words
 from scalarbench.bounds.contracts import Numbers, look_up
 from scalarbench.bounds.integers import Int
@@ -13,12 +10,15 @@ from scalarbench.bounds.ir import Module, Unsupported
 from scalarbench.bounds.machine import Machine
 from scalarbench.bounds.memory import Block, Pointer
 from scalarbench.bounds.summaries import Diverges
+from scalarbench.errors import Failure
 from scalarbench.primitives import Primitive
 
 # No pass runs, so the IR is the C as written. Contraction is off: see docs/bounds.md.
-FLAGS = ("-S", "-emit-llvm", "-O0", "-Xclang", "-disable-llvm-passes", "-gline-tables-only")
-FLAGS_OF_C = ("-fwrapv", "-ffp-contract=off", "-DUNSCHEDULED", "-I.")
-PROBE = b'#include "smult.c"\nconst int bounds_sizes[] = {P_BITS, DIGIT_BITS};\n'
+FLAGS = (
+    *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-gline-tables-only"),
+    *("-ffp-contract=off", "-DUNSCHEDULED"),
+)
+SIZES = b"\nconst int bounds_sizes[] = {P_BITS, DIGIT_BITS};\n"
 
 
 def prove(files: dict[str, bytes], features: Sequence[str], primitive: Primitive) -> str:
@@ -27,29 +27,28 @@ def prove(files: dict[str, bytes], features: Sequence[str], primitive: Primitive
     The first try rounds ranges outward, which is faster. Only if that fails does an exact one run,
     which also finds the fault's lines."""
     try:
-        module = emit(files | {"probe.c": PROBE}, features)
-        if not run(machine_for(module, coarse=True), primitive):
-            return ""
-        with contextlib.ExitStack() as stack:
-            stack.callback(integers.EXPLAINING.reset, integers.EXPLAINING.set(True))
-            return run(machine_for(module), primitive)
+        module = emit(files, features)
+        return run(machine_for(module, coarse=True), primitive) and _explain(module, primitive)
+    except Failure as failure:
+        return f"the proof cannot follow code that {failure}"
     except Unsupported as obstacle:
         return f"the proof cannot follow {obstacle}"
 
 
+def _explain(module: Module, primitive: Primitive) -> str:
+    token = integers.EXPLAINING.set(True)
+    try:
+        return run(machine_for(module), primitive)
+    finally:
+        integers.EXPLAINING.reset(token)
+
+
 def emit(files: dict[str, bytes], features: Sequence[str]) -> Module:
-    """The IR of probe.c among the files."""
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, data in ({"crypto_scalarmult.h": b""} | files).items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(data)
-        targets = [f"-m{feature}" for feature in features]
-        command = ["clang", *FLAGS, *FLAGS_OF_C, *targets, "probe.c", "-o", "-"]
-        done = subprocess.run(command, cwd=scratch, capture_output=True, errors="replace")
-    if done.returncode:
-        causes = [line for line in done.stderr.splitlines() if "error" in line]
-        raise Unsupported(f"code that does not compile: {next(iter(causes), done.returncode)}")
-    return Module(done.stdout)
+    """The IR of smult.c among the files. Raises Failure."""
+    sources = {name: text for name, text in files.items() if not name.endswith(".S")}
+    sources |= {"smult.c": files["smult.c"] + SIZES, "crypto_scalarmult.h": b""}
+    [ir] = build.compile_files(sources, toolchain.limited("clang", features, "-O0"), FLAGS).objects
+    return Module(ir.read_text())
 
 
 def machine_for(module: Module, coarse: bool = False) -> Machine:
