@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -94,6 +95,8 @@ class Group:
         self.a = self.element(primitive.curve["a"])
         # d of an Edwards curve, b of a Weierstrass curve.
         self.c = self.element(primitive.curve["d" if self.edwards else "b"])
+        # Scalars that begin with the same bits need the same sums, and many hard cases do.
+        self._sum = functools.lru_cache(maxsize=8192)(self.add)
 
     def element(self, value: Any) -> Element:
         """From an integer or a list [re, im], as curves.json has them."""
@@ -124,8 +127,9 @@ class Group:
             # one, and the cofactor sends those to the identity anyway.
             if not (self.one + t and self.one - t):
                 return None
-            x = (x1 * y2 + y1 * x2) / (self.one + t)
-            y = (y1 * y2 - self.a * x1 * x2) / (self.one - t)
+            inverse = self.one / (self.one - t * t)
+            x = (x1 * y2 + y1 * x2) * (self.one - t) * inverse
+            y = (y1 * y2 - self.a * x1 * x2) * (self.one + t) * inverse
             return None if y == self.one else (x, y)
         if x1 == x2 and not y1 + y2:
             return None
@@ -142,14 +146,17 @@ class Group:
             point = (-x, y) if self.edwards else (x, -y)
         result = None
         for bit in f"{abs(k):b}":
-            result = self.add(result, result)
+            result = self._sum(result, result)
             if bit == "1":
-                result = self.add(result, point)
+                result = self._sum(result, point)
         return result
 
 
+_group = functools.cache(Group)
+
+
 def _whole_point(primitive: Primitive, k: int, data: bytes) -> bytes | None:
-    group, r = Group(primitive), primitive.r
+    group, r = _group(primitive), primitive.r
     point = group.multiply(primitive.cofactor, group.decode(data))
     result = group.multiply((k + r // 2) % r - r // 2, point)
     return result and group.encode(result)
