@@ -45,8 +45,9 @@ def prepare(
 ) -> list[Outcome]:
     """Build and check each target under each setting; a library only under the first."""
     jobs = [(t, s) for t in targets for s in (settings[:1] if is_prebuilt(t) else settings)]
+    # A thread may wait for the model's answers while another computes them.
     return console.parallel(
-        "Building and checking", lambda job: prepare_one(*job, vectors, emulation), jobs
+        "Building and checking", lambda job: prepare_one(*job, vectors, emulation), jobs, spare=1
     )
 
 

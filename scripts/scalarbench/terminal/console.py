@@ -111,10 +111,12 @@ def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
         yield lambda: bar.advance(task)
 
 
-def parallel(description: str, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """`work` on each item, on all cores, with progress."""
+def parallel(
+    description: str, work: Callable[[T], R], items: Sequence[T], spare: int = 0
+) -> list[R]:
+    """`work` on each item, on all cores, with progress. `spare` threads cover for waits."""
     with progress(description, len(items)) as advance:
-        pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+        pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)) + spare)
         try:
             futures = [pool.submit(work, item) for item in items]
             for future in futures:
