@@ -50,14 +50,24 @@ COLUMNS = list(Figure._fields)
 
 
 def figures(run: Run) -> list[Figure]:
-    """One for each entry and operation that was timed. Failed entries have none."""
-    return [
+    """One for each entry and operation that was timed. Failed entries have none.
+
+    A row's lowest figure is unsteady while another compiler's has no undisturbed round: that one
+    may be lower.
+    """
+    found = [
         Figure(entry.name, entry.kind, entry.compiler, operation, *_statistics(rounds))
         for entry in run.entries
         if entry.status in ("ok", "deviates")
         for operation, rounds in entry.series.items()
         if rounds
     ]
+    open_rows = {(figure.name, figure.operation) for figure in found if figure.disturbed}
+    for index in sorted(range(len(found)), key=lambda index: found[index].median):
+        if (row := (found[index].name, found[index].operation)) in open_rows:
+            open_rows.remove(row)
+            found[index] = found[index]._replace(doubt=UNSTEADY)
+    return found
 
 
 def summary(run: Run) -> pd.DataFrame:

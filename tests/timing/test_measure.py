@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+from types import SimpleNamespace
 
 import pytest
 
@@ -158,6 +159,67 @@ def test_a_crash_while_timed_leaves_no_figure(monkeypatch):
     run = timed(monkeypatch, Driver({}, Failure("crashes")))
     assert (run.entries[0].status, len(stats.summary(run))) == ("failed", 0)
     assert noise.warnings(run) == []
+
+
+class Host:
+    """A clock, and a core on which a round takes a second. It is quiet in the given seconds."""
+
+    def __init__(self, monkeypatch, quiet):
+        self.now, self.quiet = 0, quiet
+        self.timer = timer_on(monkeypatch, Driver())
+        monkeypatch.setattr(measure, "time", SimpleNamespace(monotonic=lambda: self.now))
+        monkeypatch.setattr(measure, "RETRY_SECONDS", 10)
+        monkeypatch.setattr(measure, "PROGRAMS_AT_ONCE", 2)
+        self.subjects = []
+
+    def add(self, name, kind="implementation", **changes):
+        def take(_):
+            self.now += 1
+            return {"load": 0.5 if self.now in self.quiet else 0.9} | changes
+
+        slot = measure.Slot(Entry(name, kind, "gcc", "ok"), "variable")
+        counts = {"variable": 1} if kind == "kernel" else {}
+        self.subjects.append(measure.Subject(Driver(take), {"variable": slot}, counts))
+
+    def sound(self, rounds=8, wait=None):
+        self.timer.measure(self.subjects, rounds, list, wait)
+        run = runs.run(*(subject.slots["variable"].entry for subject in self.subjects))
+        return {figure.name for figure in stats.figures(run) if not figure.doubt}
+
+
+def test_scarce_quiet_finishes_the_contested_rows_and_the_run_ends_on_time(monkeypatch):
+    host = Host(monkeypatch, quiet=range(40, 47))
+    monkeypatch.setattr(measure, "RESCUE_SECONDS", 50)
+    for i in range(4):
+        host.add(f"field/{i}", "kernel")
+        host.add(f"p261/{i}")
+    host.add("nistp256/ours")
+    host.add("nistp256/openssl", "peer")
+    assert (host.sound(), host.now) == ({"nistp256/ours", "nistp256/openssl"}, 50)
+
+
+def test_a_quiet_machine_takes_every_round_however_long_that_is(monkeypatch):
+    host = Host(monkeypatch, quiet=range(999))
+    host.add("p261/ref")
+    assert (host.sound(rounds=200), host.now) == ({"p261/ref"}, 200)
+
+
+def test_a_job_that_never_levels_off_neither_blocks_others_nor_uses_up_the_wait(monkeypatch):
+    host = Host(monkeypatch, quiet=range(10, 9999))
+    for i in range(2):
+        host.add(f"curve25519/restless-{i}", "foreign", steady=False)
+    host.add("field/mul", "kernel")
+    assert host.sound(rounds=3, wait=5000) == {"field/mul"} and host.now < 60
+
+
+def test_a_row_is_in_doubt_while_one_compiler_has_no_undisturbed_round():
+    gcc = runs.timed("curve25519/x", 1000)
+    run = runs.run(gcc, runs.timed("curve25519/x", 1300, compiler="clang", disturbed=True))
+    assert set(stats.best(stats.summary(run))["doubt"]) == {"unsteady"}
+    (warning,) = noise.warnings(run)
+    assert "too noisy" in warning and "--wait" in warning
+    run = runs.run(gcc, runs.timed("curve25519/x", 1300, compiler="clang", spread=90))
+    assert set(stats.best(stats.summary(run))["doubt"]) == {""}
 
 
 def test_rounds_that_disagree_are_reported():

@@ -30,10 +30,17 @@ CLOCK_DRIFT = 0.015
 WARM_UP, LONG_WARM_UP = 4_000, 25_000
 # How long a round waits for a quiet sample: at first, and when it replaces another.
 PATIENCE, LONG_PATIENCE = 5_000, 80_000
-# The time for replacing rounds that do not count: this much, and this much for each round wanted.
-RETRY_SECONDS, RETRY_SECONDS_EACH = 10, 0.006
-# Jobs with fewer good rounds than this come first, and may take this long if it is longer.
+# The whole time for all rounds, with replacements: this much, and this much for each round wanted.
+# Replacements get the first of the two in any case.
+RETRY_SECONDS, RETRY_SECONDS_EACH = 10, 0.005
+# Jobs with fewer good rounds than this come first, and have this much in place of RETRY_SECONDS.
 MIN_ROUNDS, RESCUE_SECONDS = 4, 50
+# Replacements go round so many programs at a time, so that a busy machine finishes some figures.
+PROGRAMS_AT_ONCE = 12
+# A job is given up when a quiet core has not made it steady in so many tries for each round wanted.
+TRIES_EACH = 6
+# The least time between two looks at the core's idle load.
+LOOK_SECONDS = 2
 # A process takes so many jobs at most, so that a busy CPU is soon left.
 JOBS_AT_ONCE = 3
 # The hardware counter is used if it passes one of so many tests.
@@ -79,9 +86,13 @@ class Job:
     slot: Slot
     # The rounds that had the long warm-up.
     patient: list[Round] = field(default_factory=list)
+    # How many of its rounds ended on a quiet core, whether they count or not.
+    tries: int = 0
 
     def lacks(self, rounds: int) -> bool:
         """Rounds that disagree are taken up to twice as often."""
+        if self.tries >= TRIES_EACH * rounds:
+            return False
         good = len(stats.counted(self.slot.rounds))
         if good >= 2 * rounds or good < rounds:
             return good < rounds
@@ -97,6 +108,19 @@ class Job:
         return WARM_UP if enough else LONG_WARM_UP
 
 
+@dataclass(frozen=True)
+class _Goal:
+    """So many good rounds of each job of a subject."""
+
+    subject: Subject
+    jobs: list[Job]
+    rounds: int
+
+    @property
+    def lacking(self) -> list[Job]:
+        return [job for job in self.jobs if job.lacks(self.rounds)]
+
+
 class Timer:
     """The counter that works here, and what is known of the core's idle load."""
 
@@ -107,6 +131,9 @@ class Timer:
         probes = [run.probe for run in earlier if run.probe]
         self._known_idle = statistics.median(probes) * LOAD_SLACK if probes else math.inf
         self.taken: list[tuple[Round, float, bool]] = []
+        self._looked = -math.inf
+        # The seconds spent on rounds that ended on a busy core.
+        self._lost = 0.0
         self.source = "perf"
         self.counter = Counter("perf", "cycles", "core cycles from perf's hardware counter")
         # What the user can do to get the hardware counter, if anything.
@@ -124,27 +151,31 @@ class Timer:
         wait: float | None = None,
     ) -> None:
         """Give each entry `rounds` rounds; then replace those that do not count, for `wait` s."""
-        work = [(s, [Job(name, slot) for name, slot in s.slots.items()]) for s in subjects]
-        slots = [job.slot for _, jobs in work for job in jobs]
-        seconds = RETRY_SECONDS + RETRY_SECONDS_EACH * rounds * len(slots) if wait is None else wait
-        # With fewer rounds than REPEATS there is no sound figure, however long one waits.
-        rescue = max(seconds, RESCUE_SECONDS * (wait is None and rounds >= stats.REPEATS))
-        whole = [(subject, jobs) for subject, jobs in work if not subject.counts]
+        goals = [
+            _Goal(subject, [Job(name, slot) for name, slot in subject.slots.items()], rounds)
+            for subject in _by_urgency(subjects)
+        ]
+        slots = [job.slot for goal in goals for job in goal.jobs]
+        start, self._lost = time.monotonic(), 0.0
         with pinned() as move:
-            for _ in range(rounds):
-                self._pass(work, rounds, move)
+            for number in range(1, rounds + 1):
+                self._pass(goals, move)
                 advance()
-            start = time.monotonic()
-            for chosen, wanted, limit in (
-                # One job that cannot be made steady must not take the kernels' time.
-                (whole, min(rounds, stats.REPEATS), rescue / 2),
-                (work, min(rounds, stats.REPEATS), rescue),
-                (work, min(rounds, MIN_ROUNDS), rescue),
-                (work, rounds, seconds),
-            ):
-                end = start + limit
-                while time.monotonic() < end and self._pass(chosen, wanted, move, end):
-                    pass
+                swamped = self._lost > max(RETRY_SECONDS, (time.monotonic() - start) / 2)
+                if swamped and wait is None and number >= stats.REPEATS:
+                    break
+            now, due = time.monotonic(), start + RETRY_SECONDS_EACH * rounds * len(slots)
+            rescue = end = max(now, due) + RETRY_SECONDS if wait is None else now + wait
+            # With fewer rounds than REPEATS there is no sound figure, however long one waits.
+            if wait is None and rounds >= stats.REPEATS:
+                rescue = max(end, due + RESCUE_SECONDS)
+            needs = [
+                _Goal(goal.subject, goal.jobs, min(rounds, least))
+                for least in (stats.REPEATS, MIN_ROUNDS)
+                for goal in goals
+            ]
+            self._replace(needs, move, rescue)
+            self._replace(goals, move, end)
         for slot in slots:
             _drop_surplus(slot.rounds, rounds)
 
@@ -163,40 +194,50 @@ class Timer:
                 reason = str(failure)
         return reason
 
+    def _replace(self, goals: Sequence[_Goal], move: Callable[[], None], end: float) -> None:
+        """Work on the first few goals that are not met, until all are or the time is up."""
+        waiting = iter(goals)
+        current: list[_Goal] = []
+        while time.monotonic() < end:
+            unmet = (goal for goal in itertools.chain(current, waiting) if goal.lacking)
+            if not (current := list(itertools.islice(unmet, PROGRAMS_AT_ONCE))):
+                return
+            self._pass(current, move, end)
+
     def _pass(
-        self,
-        work: list[tuple[Subject, list[Job]]],
-        rounds: int,
-        move: Callable[[], None],
-        end: float | None = None,
-    ) -> bool:
-        """One round of each job that still needs one, in a new order. False if none does.
+        self, goals: Sequence[_Goal], move: Callable[[], None], end: float | None = None
+    ) -> None:
+        """One round of each job that still needs one, in a new order.
 
         A pass that has a time to `end` by is patient: its rounds wait for a quiet moment.
         """
-        loads = self.loads.run(self.source, 0, 0, LOAD_READINGS).split()
-        self.idle = min(self.idle, _idle(sorted(map(float, loads))))
-        for taken, load, steady in self.taken:
-            taken.disturbed = load > self._limit or not steady
-        random.shuffle(work)
-        busy = False
-        for subject, jobs in work:
+        if not end or time.monotonic() > self._looked + LOOK_SECONDS:
+            self._look()
+        for goal in random.sample(goals, len(goals)):
             if end and time.monotonic() > end:
                 break
-            groups = list(_groups([job for job in jobs if job.lacks(rounds)]))
-            busy |= bool(groups)
             try:
-                for group in groups:
-                    if not self._round(subject, group, LONG_PATIENCE if end else PATIENCE):
+                for group in _groups(goal.lacking):
+                    start = time.monotonic()
+                    if not self._round(goal.subject, group, LONG_PATIENCE if end else PATIENCE):
+                        self._lost += time.monotonic() - start
                         move()
             except Failure as failure:
-                for job in jobs:
+                for job in goal.jobs:
                     job.slot.entry.status = "failed"
                     job.slot.entry.detail = f"{failure} while timed"
                     job.slot.entry.series.clear()
-                subject.slots.clear()
-                jobs.clear()
-        return busy
+                goal.subject.slots.clear()
+                goal.jobs.clear()
+
+    def _look(self) -> None:
+        """Read the idle load. If it is lower than before, earlier rounds may cease to count."""
+        limit, loads = self._limit, self.loads.run(self.source, 0, 0, LOAD_READINGS).split()
+        self.idle = min(self.idle, _idle(sorted(map(float, loads))))
+        if self._limit < limit:
+            for taken, load, steady in self.taken:
+                taken.disturbed = load > self._limit or not steady
+        self._looked = time.monotonic()
 
     def _round(self, subject: Subject, jobs: Sequence[Job], patience: int) -> bool:
         """A round of each job, in one process. Returns whether the core was quiet in the end."""
@@ -216,6 +257,7 @@ class Timer:
                 taken.disturbed = result["load"] > limit or not result["steady"]
                 self.taken.append((taken, result["load"], result["steady"]))
                 job.slot.rounds.append(taken)
+                job.tries += result["load"] <= limit
                 job.patient += [taken] * (warm_up == LONG_WARM_UP)
         return bool(results[-1]["load"] <= limit)
 
@@ -241,6 +283,20 @@ def _idle(loads: Sequence[float]) -> float:
     """
     pairs = zip(loads, loads[len(loads) // 100 :], strict=False)
     return next((high for low, high in pairs if high <= low * 1.01), math.inf)
+
+
+def _by_urgency(subjects: Sequence[Subject]) -> list[Subject]:
+    """Curve by curve, those with other people's code first; and then the kernels."""
+    curves: dict[tuple[bool, str], list[Subject]] = {}
+    rivalled = set()
+    for subject in subjects:
+        for slot in itertools.islice(subject.slots.values(), 1):
+            key = bool(subject.counts), slot.entry.name.partition("/")[0]
+            curves.setdefault(key, []).append(subject)
+            if slot.entry.kind in ("peer", "foreign"):
+                rivalled.add(key)
+    order = sorted(curves, key=lambda key: (key[0], key not in rivalled))
+    return [subject for key in order for subject in curves[key]]
 
 
 def _groups(jobs: Sequence[Job]) -> Iterator[list[Job]]:

@@ -13,6 +13,8 @@ def warnings(run: Run, earlier: Sequence[Run] = ()) -> list[str]:
     """Sentences for the user, or none. `earlier` are stored runs."""
     found = []
     frame = stats.summary(run)
+    # A row is disturbed if any compiler's figure in it is.
+    frame["disturbed"] = frame.groupby(["name", "operation"])["disturbed"].transform("any")
     figures = stats.best(frame[frame["kind"] != "kernel"]).reset_index()
     if (figures["doubt"] == stats.UNCONFIRMED).any():
         found.append(
@@ -23,7 +25,10 @@ def warnings(run: Run, earlier: Sequence[Run] = ()) -> list[str]:
     thin = unsteady["disturbed"] | (unsteady["rounds"] < stats.REPEATS)
     if thin.any():
         names = _names(unsteady["name"][thin])
-        found.append(f"The machine was too noisy: too few undisturbed rounds for {names}.")
+        found.append(
+            f"The machine was too noisy: too few undisturbed rounds for {names}. Run bench again,"
+            " or give it longer with --wait SECONDS."
+        )
     if not thin.all():
         names = _names(unsteady["name"][~thin])
         found.append(f"The rounds do not agree within {TOLERANCE:.0%} for {names}.")
