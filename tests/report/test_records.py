@@ -117,6 +117,18 @@ def test_the_answer_fits_one_screen_and_opens_the_front_page(tmp_path, monkeypat
     assert headings[:3] == ["## Warnings", "## Records", "## Verdicts"]
 
 
+@pytest.mark.parametrize(("disturbed", "named"), [(900, False), (9000, True)])
+def test_the_screen_names_no_winner_while_a_disturbed_figure_may_beat_it(
+    tmp_path, monkeypatch, disturbed, named
+):
+    monkeypatch.setenv("PATH", "")
+    shaky = timed(TEN, disturbed, disturbed=True)
+    runfile.save(one := run(shaky, timed(NINE, 800), timed(OPENSSL, 1000, "peer")), tmp_path)
+    (line,) = (x for x in report(tmp_path).stdout.splitlines() if x.startswith("X25519"))
+    assert ("9limb" in line, "0.800" in line, "unsteady" in line) == (named, named, not named)
+    assert ("10limb" in rows(one, name="records")[0].get("Notes", "")) != named
+
+
 def test_bench_ends_with_its_own_machine_though_another_is_newer(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", "")
     mine = run(timed(NINE, 800), cpu="i7 (Skylake)", warnings=["It was noisy."])

@@ -213,6 +213,32 @@ def test_another_compilers_older_figure_counts_only_for_the_same_code(commit, me
     assert machine.best(NINE, "variable").median == median
 
 
+@pytest.mark.parametrize(
+    ("kind", "later", "changes", "shown"),
+    [
+        ("implementation", 1200, {}, 800),
+        ("peer", 1200, {}, 800),
+        ("foreign", 1200, {}, 1200),
+        ("implementation", 700, {}, 700),
+        ("implementation", 1200, {"commit": "def"}, 1200),
+        ("implementation", 1200, {"compilers": {"gcc": "13"}}, 1200),
+    ],
+)
+def test_a_noisy_run_spoils_no_sound_figure_of_the_same_code(kind, later, changes, shown):
+    code = {"commit": "abc", "compilers": {"gcc": "12"}}
+    noisy = run(timed(NINE, later, kind, disturbed=True), day=2, **code | changes)
+    (machine,) = machines.combine([run(timed(NINE, 800, kind), **code), noisy])
+    assert (machine.best(NINE).median, bool(machine.best(NINE).doubt)) == (shown, shown != 800)
+
+
+def test_a_warning_goes_once_its_rows_are_mended():
+    warnings = [f"Too noisy for {NINE}.", "It was never idle."]
+    first = run(timed(NINE, 900, disturbed=True), timed(TEN, 900), warnings=warnings)
+    assert warnings[0] in document.sections([first], None)[0].text
+    mended = document.sections([first, run(timed(NINE, 800), day=2)], None)
+    assert mended[0].text == "- Zen 3: It was never idle."
+
+
 @pytest.mark.parametrize("counter", [CYCLES, None])
 def test_a_later_failure_is_not_hidden_and_a_later_success_clears_it(counter):
     runs = [run(timed(NINE, 800), timed(TEN, 900)), run(failed(NINE), day=2, counter=counter)]

@@ -50,9 +50,11 @@ def _record(curve: str, contests: Sequence[Contest]) -> list[str]:
     jobs = {contest.operation: contest for contest in contests}
     row = [sides.title(curve), "", "", "", ""]
     if main := jobs.get(VARIABLE):
-        row[1] = sides.directory(main.best.entry.name) if main.best else main.ours[0].doubt
+        # There is no room for a note, and the best sound figure alone would name a wrong winner.
+        best = None if main.contenders else main.best
+        row[1] = sides.directory(best.entry.name) if best else main.contenders[0].doubt
         row[3] = sides.directory(main.peer.entry.name) if main.peer else "none"
-        row[2], row[4] = (_figure(values.cell(timing)) for timing in (main.best, main.peer))
+        row[2], row[4] = (_figure(values.cell(timing)) for timing in (best, main.peer))
     return row + [_ratio(jobs.get(operation)) for operation in (VARIABLE, FIXED, records.BATCH)]
 
 
@@ -63,4 +65,4 @@ def _figure(cell: Cell) -> str:
 def _ratio(contest: Contest | None) -> str:
     if not contest or not contest.peer:
         return ""
-    return contest.ratio.text or DOUBT_MARK
+    return DOUBT_MARK if contest.contenders else contest.ratio.text or DOUBT_MARK

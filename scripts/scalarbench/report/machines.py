@@ -59,6 +59,8 @@ class Machine:
     _medians: dict[tuple[int, str, str], float] = field(default_factory=dict)
     # By name: SUPERCOP's figures of its present code, from all runs.
     _pools: dict[str, list[witnesses.Sighting]] = field(default_factory=dict)
+    # By a run's identity: the names of which it had a figure in doubt.
+    _doubted: dict[int, set[str]] = field(default_factory=dict)
 
     @property
     def core(self) -> str:
@@ -110,6 +112,7 @@ class Machine:
                 self.bar(name, cause)
         figures = run.figures if isinstance(run, Digest) else stats.figures(run)
         usable = [each for each in figures if each.name not in self.barred and each.median > 0]
+        self._doubted[id(run)] = {figure.name for figure in usable if figure.doubt}
         if run.source == "supercop":
             self._pool(run, usable)
         else:
@@ -124,9 +127,14 @@ class Machine:
             self._medians.setdefault((id(run), figure.name, figure.operation), figure.median)
         for key, timings in fresh.items():
             tried = {entry.compiler for entry in named[key[0]]}
-            kept = [t for t in self.timings.get(key, []) if t.entry.compiler not in tried]
-            kept = [timing for timing in kept if _same_code(timing, run)]
-            self.timings[key] = sorted(timings + kept, key=lambda timing: timing.median)
+            older = [t for t in self.timings.get(key, []) if _same_code(t, run, tried)]
+            current = {timing.entry.compiler: timing for timing in timings}
+            for old in older:
+                if old.entry.compiler not in tried or _outlasts(
+                    old, current.get(old.entry.compiler)
+                ):
+                    current[old.entry.compiler] = old
+            self.timings[key] = sorted(current.values(), key=lambda timing: timing.median)
 
     def _pool(self, run: Run, figures: list[Figure]) -> None:
         for name, new in witnesses.of_run(run, figures).items():
@@ -146,6 +154,18 @@ class Machine:
         }
         return sorted({part for name in doubted for part in _parts(self.entries[name], name)})
 
+    def standing(self, run: Run) -> list[str]:
+        """A run's warnings, less those about figures that other runs have all made good."""
+        best = (timings[0] for timings in self.timings.values())
+        left = {timing.entry.name for timing in best if timing.doubt and timing.run is run}
+        doubted = self._doubted[id(run)]
+
+        def stands(warning: str) -> bool:
+            named = doubted & set(re.findall(r"[^\s,]*[^\s,.]", warning))
+            return not named or bool(left if re.search(r"and \d+ more", warning) else left & named)
+
+        return list(filter(stands, run.warnings))
+
     def bar(self, name: str, cause: str) -> None:
         self.barred[name] = cause
         self._pools.pop(name, None)
@@ -164,11 +184,22 @@ def _parts(entries: Sequence[Entry], name: str) -> set[str]:
     return {f"{operation} {primitive}{suffix}" for suffix in suffixes}
 
 
-def _same_code(timing: Timing, run: Run) -> bool:
-    """Whether a figure under another compiler setting is still one of the code that `run` timed."""
+def _same_code(timing: Timing, run: Run, tried: set[str]) -> bool:
+    """Whether an older figure is of the code that `run` built with the settings `tried`."""
     known = run.source == "bench" and not run.commit.endswith(("-dirty", "unknown"))
-    ours = timing.entry.kind in ("implementation", "kernel", "library")
-    return known and ours and timing.run.commit == run.commit
+    entry = timing.entry
+    # A peer gives its version in place of a setting. Nothing is known of a user's directory.
+    same = entry.compiler in tried if entry.kind == "peer" else entry.kind != "foreign"
+    versions = timing.run.compilers.items()
+    upgraded = any(run.compilers.get(label, version) != version for label, version in versions)
+    return known and same and not upgraded and timing.run.commit == run.commit
+
+
+def _outlasts(old: Timing, new: Timing | None) -> bool:
+    """A sound figure stands against one in doubt, unless that shows the code to be faster."""
+    if new is None or old.doubt or not new.doubt:
+        return False
+    return old.median <= new.median * (1 + stats.TOLERANCE)
 
 
 def by_name(run: Run) -> dict[str, list[Entry]]:

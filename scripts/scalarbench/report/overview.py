@@ -46,7 +46,7 @@ def warnings(machine: Machine) -> list[str]:
     # A run that later ones have wholly replaced no longer matters.
     used = {id(timing.run) for timing in current}
     runs = [run for run in machine.runs if id(run) in used][-WARNING_RUNS:]
-    return found + list(dict.fromkeys(warning for run in runs for warning in run.warnings))
+    return found + list(dict.fromkeys(text for run in runs for text in machine.standing(run)))
 
 
 def kernels(machines: Sequence[Machine]) -> Table:

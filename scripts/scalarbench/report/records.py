@@ -1,6 +1,7 @@
 """Our fastest code against other people's, and where its cycles go."""
 
 import functools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from scalarbench.spec.primitives import PRIMES, PRIMITIVES
 BATCH = BY_NAME["batch16"]
 # From an instruction set to how the names of our directories for it begin.
 TIERS = {"AVX-512 IFMA": ("ifma-",), "AVX2 and FMA": ("fma-", "avx2-"), "portable": ("portable-",)}
+# A busy sibling thread slows code down by this factor at most.
+WORST_SLOWDOWN = 3
 SINGLY = "It has no batch call, so this is a single call."
 
 
@@ -45,16 +48,26 @@ class Contest:
         return next(iter(self.peers), None)
 
     @property
+    def contenders(self) -> list[Timing]:
+        """Our figures in doubt that may be below `best`. A disturbed one reads too high."""
+        bar = self.best.median if self.best else math.inf
+        doubted = (timing for timing in self.ours if timing.doubt)
+        return [t for t in doubted if t.median < bar * (WORST_SLOWDOWN if t.disturbed else 1)]
+
+    @property
+    def passed_over(self) -> list[str]:
+        """A note on the figures in doubt that might change the outcome, if there are any."""
+        doubted = self.contenders + [timing for timing in self.peers if timing.doubt]
+        names = listing(sides.directory(timing.entry.name) for timing in doubted)
+        return [f"Not counted, for want of a steady and confirmed figure: {names}."] * bool(names)
+
+    @property
     def ratio(self) -> Cell:
         if not self.best or not self.peer or self.peer.doubt:
             return Cell()
         ratio = values.of(self.best).combined("/", values.of(self.peer))
         notes = ["The two are from different runs."] * ratio.across_runs
-        faster = [timing for timing in self.ours if timing.median < self.best.median]
-        if doubted := [t for t in faster + self.peers if t.doubt]:
-            passed = listing(sides.directory(timing.entry.name) for timing in doubted)
-            notes.append(f"Not counted, for want of a steady and confirmed figure: {passed}.")
-        return number(ratio.number, "ratio", notes)
+        return number(ratio.number, "ratio", notes + self.passed_over)
 
     def peer_cell(self, timing: Timing | None) -> Cell:
         if timing is None:
@@ -109,7 +122,8 @@ def records(machines: Sequence[Machine]) -> Table:
             best, peer = contest.best, contest.peer
             row = texts(contest.title, machine.label, machine.unit)
             if best:
-                row += [Cell(sides.directory(best.entry.name)), values.cell(best)]
+                notes = tuple(contest.passed_over if contest.contenders else ())
+                row += [Cell(sides.directory(best.entry.name), notes=notes), values.cell(best)]
             else:
                 row += [Cell(f"no record: {contest.ours[0].doubt}"), Cell()]
             row.append(Cell(sides.directory(peer.entry.name) if peer else "none measured"))
