@@ -24,7 +24,7 @@ from scalarbench.terminal import console, display, options
 from scalarbench.timing import measure, noise
 from scalarbench.timing.measure import Timer
 
-FIRST_LOOK_ROUNDS, FIRST_LOOK_WAIT = 3, 5
+FIRST_LOOK_ROUNDS, FIRST_LOOK_WAIT = 3, 3
 # So many stored runs show how idle this machine's core can be.
 EARLIER_RUNS = 5
 

@@ -32,7 +32,7 @@ WARM_UP, LONG_WARM_UP = 4_000, 25_000
 PATIENCE, LONG_PATIENCE = 5_000, 80_000
 # The whole time for all rounds, with replacements: this much, and this much for each round wanted.
 # Replacements get the first of the two in any case.
-RETRY_SECONDS, RETRY_SECONDS_EACH = 10, 0.005
+RETRY_SECONDS, RETRY_SECONDS_EACH = 10, 0.004
 # Jobs with fewer good rounds than this come first, and have this much in place of RETRY_SECONDS.
 MIN_ROUNDS, RESCUE_SECONDS = 4, 50
 # Replacements go round so many programs at a time, so that a busy machine finishes some figures.
