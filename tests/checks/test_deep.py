@@ -2,6 +2,7 @@
 
 import platform
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -430,6 +431,13 @@ def test_a_skipped_check_says_why_and_fails_only_in_ci(ci, status, tmp_path):
     done = scalarbench(*arguments, CI=ci, PATH=path_without("valgrind", tmp_path))
     assert done.returncode == status
     assert "skipped (taint): valgrind is not installed" in done.stdout
+
+
+def test_a_file_that_vanishes_is_a_failure_and_no_missing_tool(monkeypatch, tmp_path):
+    monkeypatch.setitem(matrix.CHECKS, "stack", matrix.Check(lambda _: (tmp_path / "gone").stat()))
+    (reference,) = catalog.select(catalog.ours(), ["p261/ref"])
+    found = matrix.verdict("stack", SimpleNamespace(implementation=reference))
+    assert found == f"fail: {tmp_path}/gone is missing"
 
 
 def test_a_missing_header_of_the_checks_own_is_a_skip(tmp_path):

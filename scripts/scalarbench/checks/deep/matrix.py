@@ -1,5 +1,6 @@
 """Runs the deep checks, and shows their verdicts as a matrix of implementation against check."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -77,6 +78,9 @@ def verdict(name: str, candidate: Candidate) -> str:
     except (Skipped, bochs.Unavailable) as reason:
         return f"skipped: {reason}"
     except FileNotFoundError as error:
+        # Tools are run by their bare names.
+        if os.sep in str(error.filename):
+            return f"fail: {error.filename} is missing"
         return f"skipped: {error.filename} is not installed"
     except NotApplicable as reason:
         return f"n/a: {reason}"
