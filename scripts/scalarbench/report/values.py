@@ -88,7 +88,8 @@ def remarks(timing: Timing) -> list[str]:
     found = [DOUBTS[timing.doubt]] if timing.doubt else []
     if entry.status == "deviates":
         printed = "It does not meet the specification on all inputs."
-        found.append(Aside(f"{entry.name} deviates from the contract: {entry.detail}.", printed))
+        detail = entry.detail if entry.detail.endswith(".") else f"{entry.detail}."
+        found.append(Aside(f"{entry.name} deviates from the contract: {detail}", printed))
     elif entry.kind == "foreign" and entry.detail:
         printed = "Its answers are not checked against a model." * display.lacks_model(entry)
         found.append(Aside(f"{entry.detail[0].upper()}{entry.detail[1:]}.", printed))

@@ -66,7 +66,7 @@ class Element:
         return Element(self.p, -self.re % self.p, -self.im % self.p)
 
     def __sub__(self, other: Element) -> Element:
-        return self + -other
+        return Element(self.p, (self.re - other.re) % self.p, (self.im - other.im) % self.p)
 
     def __mul__(self, other: Element) -> Element:
         re = self.re * other.re - self.im * other.im
