@@ -89,6 +89,14 @@ def test_a_doubt_is_marked_in_every_rendering_and_on_all_that_is_made_from_it(do
     assert "no verdict" in rows(one, name="hisil-table-1-claims")[0].values()
 
 
+def test_a_chart_keeps_the_fastest_peer_however_far_behind():
+    peers = [timed(OPENSSL, 9000, "peer"), timed("curve25519/libsodium", 9900, "peer")]
+    parts = document.sections([run(timed(NINE, 100), timed(TEN, 110), *peers)], None)
+    charts = {p.name: p for section in parts for p in section.parts if isinstance(p, Chart)}
+    script = figures.script(charts["leaderboard"])
+    assert "openssl" in script and "libsodium" not in script and "slowest 1" in script
+
+
 def test_a_budget_is_a_call_less_its_inversion_over_the_bits():
     inversion = timed("field/p25519/divsteps/invert-divsteps", 3000, "kernel")
     own, papers = timed("curve25519/fma-4x1-6limb", 54_000), timed("curve25519/fma-2x2-12limb", 9)

@@ -25,7 +25,8 @@ TRY_ADVICE = (
     " scalarbench install --split, every implementation is one."
 )
 WRAPPER = "A wrapper around the fastest code that the SUPERCOP tree has for this curve."
-# A chart leaves out rows this many times slower than most, which would dwarf the rest.
+# A chart leaves out rows this many times slower than most, which would dwarf the rest, but
+# never the fastest peer.
 CHART_RANGE = 8
 
 
@@ -118,7 +119,8 @@ def charts(machine: Machine, operation: str, suffix: str) -> Iterator[Chart]:
     for part, curves in groups.items():
         timings = [timing for each in curves.values() for timing in each]
         limit = CHART_RANGE * sorted(timing.median for timing in timings)[len(timings) // 4]
-        shown = [timing for timing in timings if timing.median <= limit]
+        peers = [timing.median for timing in timings if sides.side(timing.entry) == sides.PEER]
+        shown = [timing for timing in timings if timing.median <= max(limit, min(peers, default=0))]
         series = [
             Series(name, [values.cell(t if sides.side(t.entry) == name else None) for t in shown])
             for name in sides.CLASSES
