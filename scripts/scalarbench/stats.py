@@ -3,7 +3,7 @@
 import itertools
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -15,6 +15,8 @@ YARDSTICK = "curve25519/openssl"
 SAME_LEVEL = 0.01
 # A round sits well above a level, and two figures disagree, from this much on.
 TOLERANCE = 0.03
+# The core counts as quiet while its load reads at most this many times its idle value.
+LOAD_SLACK = 1.07
 # The rounds that it takes to show that a figure repeats.
 REPEATS = 3
 
@@ -22,7 +24,7 @@ UNSTEADY, UNCONFIRMED = "unsteady", "unconfirmed"
 # Why a figure gets no verdict and no record.
 DOUBTS = {
     UNSTEADY: "Unsteady: too few rounds of this figure were undisturbed, or they disagree.",
-    UNCONFIRMED: "Unconfirmed: no independent measurement agrees with this figure.",
+    UNCONFIRMED: "Unconfirmed: too few independent measurements agree with this figure.",
 }
 
 
@@ -79,6 +81,26 @@ def best(frame: pd.DataFrame) -> pd.DataFrame:
     """The winning compiler's row for each name and operation, indexed by those two."""
     ranked = frame.sort_values(["median", "name", "compiler"], kind="stable")
     return ranked.drop_duplicates(["name", "operation"]).set_index(["name", "operation"])
+
+
+def idle_load(runs: Iterable[Run]) -> float:
+    """The lowest idle load in these runs of one machine; infinite if none gives it.
+
+    A run that took a freak reading for idle has no sound figure, and is passed over.
+    """
+    for run in sorted((run for run in runs if run.probe), key=lambda run: run.probe or 0):
+        if run.probe and is_credible(figures(run)):
+            return run.probe
+    return math.inf
+
+
+def is_credible(found: Sequence[Figure]) -> bool:
+    return not found or not all(figure.doubt for figure in found)
+
+
+def was_never_idle(run: Run, idle: float) -> bool:
+    """A sibling thread that is busy from start to end shows only against another run."""
+    return bool(run.probe and run.probe > idle * LOAD_SLACK)
 
 
 def level(taken: Round) -> float:

@@ -38,6 +38,13 @@ def test_changes(compare, entry, options, status, words):
     assert "Warning" not in result.output
 
 
+def test_a_core_that_was_busy_throughout_shows_no_regression(tmp_path):
+    both = run(timed("p261/a", 1000), probe=0.6), run(timed("p261/a", 1300), probe=0.8)
+    result = CliRunner().invoke(main, ["compare", *(str(runfile.save(r, tmp_path)) for r in both)])
+    assert result.exit_code == 0 and "unsteady" in result.output
+    assert "in the new run, the core was never as idle" in result.output
+
+
 def test_other_units_are_warned_of_and_judged_only_as_ratios(compare):
     new = run(timed("p261/a", 2400), timed("p261/b", 4000), cpu="Other", counter=TICKS)
     result = compare(new)

@@ -13,7 +13,7 @@ from scalarbench import runfile
 from scalarbench.checks import prepare
 from scalarbench.cli import main
 from scalarbench.native import cpu
-from scalarbench.timing import measure
+from scalarbench.timing import measure, noise
 
 NAME = "curve25519/portable-radix51"
 
@@ -49,6 +49,21 @@ def test_a_full_disk_costs_neither_the_table_nor_the_run(bench, tmp_path, monkey
     assert re.search(rf"{NAME.partition('/')[2]} +\d", result.output)
     spare = Path(result.output.rpartition("The run is in ")[2].strip())
     assert NAME in {entry.name for entry in runfile.load(spare).entries}
+
+
+@pytest.mark.parametrize("rounds", [0, 1])
+def test_an_interrupted_run_prints_and_saves_what_it_has(bench, tmp_path, monkeypatch, rounds):
+    left, take = iter(range(rounds)), measure.Timer._round
+
+    def interrupted(*arguments):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        return take(*arguments)
+
+    monkeypatch.setattr(measure.Timer, "_round", interrupted)
+    result = bench(tmp_path)
+    assert result.exit_code == 1 and ("Variable base" in result.output) == bool(rounds)
+    assert [run.warnings for run in runfile.load_all(tmp_path)] == [[noise.INTERRUPTED]] * rounds
 
 
 def test_only_the_newest_stored_runs_are_opened(bench, tmp_path, monkeypatch):

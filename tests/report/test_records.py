@@ -66,6 +66,8 @@ def test_a_figure_in_doubt_holds_no_record_and_a_peers_gives_us_none():
     assert record(shaky, peer) == ("no record: unsteady", "openssl", "")
     rival = timed("curve25519/s2n", 700, "foreign", disturbed=True)
     assert record(timed(NINE, 800), rival, peer) == ("avx2-4x1-9limb", "s2n", "")
+    slowed = timed("curve25519/s2n", 1500, "foreign", disturbed=True)
+    assert record(timed(NINE, 800), slowed, peer) == ("avx2-4x1-9limb", "openssl", "")
 
 
 @pytest.mark.parametrize(

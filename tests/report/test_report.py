@@ -231,6 +231,36 @@ def test_a_noisy_run_spoils_no_sound_figure_of_the_same_code(kind, later, change
     assert (machine.best(NINE).median, bool(machine.best(NINE).doubt)) == (shown, shown != 800)
 
 
+def test_a_ratio_is_never_to_a_yardstick_in_doubt_unless_it_is_marked():
+    first = run(timed(OPENSSL, 1000, "peer"), commit="abc")
+    noisy = run(timed(NINE, 800), timed(OPENSSL, 1600, "peer", disturbed=True), day=2, commit="abc")
+    assert rows(first, noisy, name="leaderboard")[0]["Zen 3: ratio"] == "0.8"
+    assert "ratio is unsteady" in rows(noisy, name="leaderboard")[0]["Notes"]
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_run_whose_core_was_never_idle_shows_against_any_other(tmp_path, stored):
+    freak = run(timed(MULX, 900, disturbed=True), probe=0.2)
+    busy = run(timed(NINE, 1100), timed(TEN, 1200), probe=0.8, day=3, commit="abc")
+    found = [freak, run(timed(NINE, 800), probe=0.6, day=2, commit="abc"), busy]
+    for each in found:
+        runfile.save(each, tmp_path)
+    (machine,) = machines.combine(machines.load(tmp_path) if stored else found)
+    shown = [(machine.best(name).median, machine.best(name).doubt) for name in (NINE, TEN)]
+    assert shown == [(800, ""), (1200, "unsteady")]
+
+
+def test_a_wildcard_is_in_doubt_while_a_disturbed_match_may_be_the_fastest():
+    for median, doubted in ((1000, True), (9000, False)):
+        (machine,) = machines.combine([run(timed(NINE, 800), timed(TEN, median, disturbed=True))])
+        assert values.evaluate("curve25519/*", machine).doubted == doubted
+
+
+def test_the_newest_run_warns_though_it_has_no_figure():
+    found = [run(timed(NINE, 800)), run(day=2, warnings=["The counter stood still."])]
+    assert "stood still" in document.sections(found, None)[0].text
+
+
 def test_a_warning_goes_once_its_rows_are_mended():
     warnings = [f"Too noisy for {NINE}.", "It was never idle."]
     first = run(timed(NINE, 900, disturbed=True), timed(TEN, 900), warnings=warnings)

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from scalarbench import runfile
 from scalarbench.cli import main
 from scalarbench.report import machines
-from scalarbench.supercop import datafile
+from scalarbench.supercop import datafile, witnesses
 
 FILES = sorted((Path(__file__).parent / "data" / "repeats").glob("*.data"))
 RUNS = [run for path in FILES for run in datafile.read(path, set(), print)]
@@ -51,6 +51,23 @@ def test_no_choice_of_runs_confirms_a_ratio_that_misses_the_truth(count):
         for (a, x), (b, y) in itertools.combinations(confirmed(runs).items(), 2):
             error = x.median / y.median / (CYCLES[a] / CYCLES[b]) - 1
             assert abs(error) <= math.hypot(x.uncertainty, y.uncertainty), (a, b)
+
+
+@pytest.mark.parametrize("count", range(1, 4))
+def test_confirmed_figures_are_true_whether_primitives_come_together_or_apart(count):
+    for runs in itertools.combinations(RUNS, count):
+        together = confirmed(runs)
+        assert confirmed([only(run, n) for run in runs for n in CYCLES]).keys() == together.keys()
+        for name, timing in together.items():
+            bound = max(timing.uncertainty, 0.04)
+            assert timing.median * 1.24 == pytest.approx(CYCLES[name], rel=bound), name
+
+
+def test_each_pool_is_judged_once_however_many_runs_it_has(monkeypatch):
+    calls, judged = [], witnesses.judged
+    monkeypatch.setattr(witnesses, "judged", lambda pool: calls.append(pool) or judged(pool))
+    machines.combine(RUNS)
+    assert len(calls) == len(CYCLES)
 
 
 def test_six_runs_confirm_everything_to_four_percent():
@@ -98,7 +115,8 @@ def test_runs_pool_alike_one_by_one_and_joined_and_packed(tmp_path):
 def test_the_primitives_to_run_again_are_named_as_the_tree_has_them(tmp_path):
     output = imported(tmp_path, FILES[3])
     assert "./do-part crypto_scalarmult curve25519avx24x19limb\n" in output
-    assert "unconfirmed" in next(line for line in output.splitlines() if NINE in line)
+    row = next(line for line in output.splitlines() if NINE in line)
+    assert "unconfirmed" in row and row.split()[1].endswith("?") and row.split()[2].endswith("?")
 
 
 def test_import_opens_a_bounded_number_of_stored_runs(tmp_path, monkeypatch):

@@ -53,7 +53,7 @@ def timed(monkeypatch, driver, rounds=8, earlier=()):
     timer = timer_on(monkeypatch, driver, earlier)
     subject = measure.Subject(driver, {"variable": measure.Slot(entry, "variable")})
     timer.measure([subject], rounds, list)
-    return runs.run(entry, counter=timer.counter, probe=timer.idle)
+    return runs.run(entry, counter=timer.counter, probe=timer.probe)
 
 
 def figure(run):
@@ -95,6 +95,18 @@ def test_a_slow_start_that_looks_level_gets_the_long_warm_up(monkeypatch, slow_f
     driver = Driver(lambda warm_up: {"samples": [600 if warm_up > slow_for else 770] * 3})
     assert figure(timed(monkeypatch, driver)) == (800, "")
     assert driver.warm_ups.count(measure.LONG_WARM_UP) == long_rounds
+
+
+def test_one_warm_short_round_does_not_end_the_long_warm_up(monkeypatch):
+    short = iter([600] + [770] * 99)
+    driver = Driver(lambda warm_up: {"samples": [600 if warm_up > 15_000 else next(short)] * 3})
+    assert figure(timed(monkeypatch, driver)) == (800, "")
+    assert driver.warm_ups.count(measure.WARM_UP) == 2
+
+
+def test_a_short_warm_up_that_reads_two_percent_high_is_not_enough(monkeypatch):
+    driver = Driver(lambda warm_up: {"samples": [600 if warm_up > 15_000 else 612] * 3})
+    assert figure(timed(monkeypatch, driver)) == (800, "")
 
 
 def test_samples_at_two_clock_rates_give_the_same_cycles(monkeypatch):
@@ -210,6 +222,9 @@ def test_a_job_that_never_levels_off_neither_blocks_others_nor_uses_up_the_wait(
         host.add(f"curve25519/restless-{i}", "foreign", steady=False)
     host.add("field/mul", "kernel")
     assert host.sound(rounds=3, wait=5000) == {"field/mul"} and host.now < 60
+    run = runs.run(host.subjects[0].slots["variable"].entry)
+    (warning,) = noise.warnings(run, restless=host.timer.restless)
+    assert "drift" in warning and "noisy" not in warning
 
 
 def test_a_row_is_in_doubt_while_one_compiler_has_no_undisturbed_round():
@@ -235,6 +250,19 @@ def test_a_core_that_was_busy_throughout_shows_against_a_stored_run(monkeypatch)
     run = runs.run(runs.timed("curve25519/x", 1000), probe=0.7)
     assert "never as idle" in noise.warnings(run, [runs.run(probe=0.5)])[0]
     assert noise.warnings(run, [runs.run(probe=0.5, cpu="Another")]) == []
+
+
+def test_the_quietest_stored_run_counts_unless_its_idle_load_was_a_freak(monkeypatch):
+    busy = [runs.run(probe=0.7), runs.run(probe=0.7), runs.run(probe=0.5)]
+    run = timed(monkeypatch, Driver({"load": 0.7}, idle=b"0.7"), earlier=busy)
+    assert figure(run) == (800, "unsteady")
+    freak = runs.run(runs.timed("curve25519/x", 1000, disturbed=True), probe=0.2)
+    assert figure(timed(monkeypatch, Driver({}), earlier=[freak])) == (800, "")
+
+
+def test_rounds_from_rare_quiet_moments_are_stored_with_the_load_they_were_held_to(monkeypatch):
+    run = timed(monkeypatch, Driver({}, idle=b"0.7"), earlier=[runs.run(probe=0.5)])
+    assert (figure(run), run.probe) == ((800, ""), 0.5)
 
 
 def test_the_real_driver_either_counts_or_says_why_not():

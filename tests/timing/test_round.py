@@ -58,6 +58,14 @@ def test_the_steady_state_is_measured(cost, changes):
     assert take_round(cost, **changes) == (59200, True)
 
 
+@pytest.mark.parametrize(("milliseconds", "steady"), [(40, True), (90, True), (500, False)])
+def test_a_gentle_slope_is_followed_to_its_end_or_marked(milliseconds, steady):
+    end = 1000 * milliseconds
+    cost = f"T < {end} ? 59200 + 30000 * ({end} - T) / {end} : 59200"
+    median, verdict = take_round(cost, limit="0.55,25000,80000")
+    assert (median == 59200, verdict) == (steady, steady)
+
+
 def test_a_patient_round_catches_a_short_quiet_moment():
     load = "T > 50000 && T < 52000 ? 0.5 : 0.9"
     assert take_round("59200", limit="0.55,25000,80000", load=load) == (59200, True)

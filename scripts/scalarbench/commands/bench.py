@@ -1,6 +1,5 @@
 import copy
 import functools
-import math
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -80,8 +79,16 @@ def command(
         _first_look(outcomes, settings, timer)
     outcomes += prepare.prepare([t for t in targets if t not in early], settings)
 
-    run = _timed(outcomes, settings, rounds, timer, wait)
-    run.warnings = noise.warnings(run, earlier)
+    interrupted = False
+    try:
+        _time(outcomes, rounds, timer, wait)
+    except KeyboardInterrupt:
+        if not any(any(e.series.values()) for outcome in outcomes for e in outcome.entries):
+            raise
+        interrupted = True
+    run = _run(outcomes, settings, timer)
+    restless = timer().restless if run.counter else set()
+    run.warnings = [noise.INTERRUPTED] if interrupted else noise.warnings(run, earlier, restless)
     try:
         path = _save(run, out)
     finally:
@@ -90,11 +97,13 @@ def command(
     if run.counter and timer().advice:
         console.say(timer().advice)
     console.say(f"Saved {path}")
-    if then_report:
+    if then_report and not interrupted:
         report.finish(run, out)
     else:
         for warning in run.warnings:
             console.sentence(warning, "yellow")
+    if interrupted:
+        raise click.Abort
     sys.exit(any(entry.status == "failed" for entry in run.entries))
 
 
@@ -118,23 +127,25 @@ def _first_look(
     copies = copy.deepcopy(outcomes)
     for subject in (outcome.subject for outcome in copies if outcome.subject):
         subject.slots = {VARIABLE.name: subject.slots[VARIABLE.name]}
-    display.timings(_timed(copies, settings, FIRST_LOOK_ROUNDS, timer, FIRST_LOOK_WAIT))
+    _time(copies, FIRST_LOOK_ROUNDS, timer, FIRST_LOOK_WAIT)
+    display.timings(_run(copies, settings, timer))
 
 
-def _timed(
-    outcomes: Sequence[Outcome],
-    settings: Sequence[Setting],
-    rounds: int,
-    timer: Callable[[], Timer],
-    wait: int | None,
-) -> Run:
-    entries = [entry for outcome in outcomes for entry in outcome.entries]
-    run = provenance.new_run("bench", settings, entries)
+def _time(
+    outcomes: Sequence[Outcome], rounds: int, timer: Callable[[], Timer], wait: int | None
+) -> None:
     if subjects := [outcome.subject for outcome in outcomes if outcome.subject]:
         with console.progress("Timing rounds", rounds) as advance:
             timer().measure(subjects, rounds, advance, wait)
-        run.counter = timer().counter
-        run.probe = timer().idle if math.isfinite(timer().idle) else None
+
+
+def _run(
+    outcomes: Sequence[Outcome], settings: Sequence[Setting], timer: Callable[[], Timer]
+) -> Run:
+    entries = [entry for outcome in outcomes for entry in outcome.entries]
+    run = provenance.new_run("bench", settings, entries)
+    if any(outcome.subject for outcome in outcomes):
+        run.counter, run.probe = timer().counter, timer().probe
     return run
 
 

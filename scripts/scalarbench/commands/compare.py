@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from scalarbench import runfile
+from scalarbench import runfile, stats
 from scalarbench.errors import UserError
 from scalarbench.native import catalog
 from scalarbench.report import machines, values
 from scalarbench.report.machines import Machine, Timing
 from scalarbench.report.table import number
 from scalarbench.report.values import Value
+from scalarbench.runfile import Run
 from scalarbench.terminal import console, options
 
 
@@ -44,7 +45,8 @@ def command(
     """Show what changed between two run files. The exit status is 1 after a regression."""
     if math.isnan(threshold):
         raise UserError("--threshold must be a number")
-    before, after = _load(old, baseline), _load(new, baseline)
+    runs = {path: runfile.load(path) for path in (old, new)}
+    before, after = (_machine(path, runs, baseline) for path in (old, new))
     subjects = catalog.select([Subject(*key) for key in sorted(before.timings)], patterns)
     # Ticks against cycles would show a change that is only the counter's.
     comparable = bool(baseline) or before.unit == after.unit
@@ -84,8 +86,8 @@ def command(
     sys.exit(regressions + len(failed) > 0)
 
 
-def _load(path: Path, baseline: str | None) -> Machine:
-    found = machines.combine([runfile.load(path)])
+def _machine(path: Path, runs: dict[Path, Run], baseline: str | None) -> Machine:
+    found = machines.combine([runs[path]], others=list(runs.values()))
     if not found:
         raise UserError(f"{path} holds the verdicts of `check`, and no timings")
     if baseline and not found[0].best(baseline):
@@ -117,5 +119,7 @@ def _warnings(before: Machine, after: Machine, comparable: bool) -> list[str]:
     elif before.counter and after.counter and before.counter.name != after.counter.name:
         found.append(f"the counters differ: {before.counter.name}, then {after.counter.name}.")
     for side, machine in (("old", before), ("new", after)):
+        if stats.was_never_idle(machine.runs[0], machine.idle):
+            found.append(f"in the {side} run, the core was never as idle as in the other.")
         found += [f"in the {side} run: {warning}" for warning in machine.runs[0].warnings]
     return found

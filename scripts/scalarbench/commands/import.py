@@ -11,8 +11,8 @@ from scalarbench import runfile, stats
 from scalarbench.errors import UserError
 from scalarbench.native import catalog
 from scalarbench.operations import FIXED, TRY, VARIABLE
-from scalarbench.report import machines, overview
-from scalarbench.report.machines import Machine
+from scalarbench.report import machines, overview, rankings, values
+from scalarbench.report.machines import Machine, Timing
 from scalarbench.report.table import number
 from scalarbench.runfile import Run
 from scalarbench.supercop import datafile
@@ -94,6 +94,11 @@ def _with_stored(runs: Sequence[Run], out: Path) -> list[Run]:
     return sorted([*earlier, *runs], key=lambda run: run.date)
 
 
+def _figure(timing: Timing | None) -> str:
+    cell = values.cell(timing)
+    return cell.text + cell.mark or "-"
+
+
 def _show(machine: Machine, named: str | None) -> None:
     baseline = overview.baseline_of(machine, named)
     ranked = [timing for each in (VARIABLE, TRY, FIXED) for timing in machine.ranking(each.name)]
@@ -101,8 +106,9 @@ def _show(machine: Machine, named: str | None) -> None:
     for name in dict.fromkeys(timing.entry.name for timing in ranked):
         timings = [machine.best(name, each.name) for each in (VARIABLE, FIXED, TRY)]
         entry = next(timing.entry for timing in timings if timing)
-        variable, fixed, tried = (number(t.median if t else None).text or "-" for t in timings)
-        ratio = machine.ratio(timings[0], baseline) if timings[0] and baseline else None
+        variable, fixed = (_figure(timing) for timing in timings[:2])
+        tried = number(timings[2].median).text if timings[2] else "-"
+        ratio = rankings.ratio(timings[0], machine, baseline)
         notes = ["timingleaks"] * (entry.constant_time is False)
         notes += list(dict.fromkeys(t.doubt for t in timings[:2] if t and t.doubt))
         notes += [
@@ -110,7 +116,7 @@ def _show(machine: Machine, named: str | None) -> None:
         ]
         compiler = display.short(entry.compiler)
         rows.append(
-            [name, variable, number(ratio, "ratio").text, fixed, tried, compiler, ", ".join(notes)]
+            [name, variable, ratio.text + ratio.mark, fixed, tried, compiler, ", ".join(notes)]
         )
     title = f"{machine.cpu}, host {machine.host}"
     if rows and machine.counter:

@@ -55,6 +55,8 @@ def _record(curve: str, contests: Sequence[Contest]) -> list[str]:
         row[1] = sides.directory(best.entry.name) if best else main.contenders[0].doubt
         row[3] = sides.directory(main.peer.entry.name) if main.peer else "none"
         row[2], row[4] = (_figure(values.cell(timing)) for timing in (best, main.peer))
+        if main.peer and main.peer_is_open and not main.peer.doubt:
+            row[3:] = next(timing.doubt for timing in main.peers if timing.doubt), ""
     return row + [_ratio(jobs.get(operation)) for operation in (VARIABLE, FIXED, records.BATCH)]
 
 

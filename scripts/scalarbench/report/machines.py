@@ -1,6 +1,7 @@
 """Combines the runs of each machine into its current figures."""
 
 import gc
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,8 @@ from scalarbench.supercop.datafile import SPLIT, UNKNOWN_CPU
 # The deep checks whose failure makes a figure meaningless.
 LEAK_CHECKS = ("taint", "trace")
 ANSWER_CHECKS = ("answers", "buffers", "rounding", "bounds", "field")
+# A busy sibling thread slows code down by this factor at most.
+WORST_SLOWDOWN = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,11 @@ class Timing:
     disturbed: bool
     # A key of stats.DOUBTS, or empty for a sound figure.
     doubt: str = ""
+
+    def may_beat(self, other: "Timing") -> bool:
+        """Whether it is in doubt, and might prove the lower. A disturbed figure reads too high."""
+        slowdown = WORST_SLOWDOWN if self.disturbed else 1
+        return bool(self.doubt) and self.median <= other.median * slowdown
 
 
 @dataclass
@@ -55,10 +63,13 @@ class Machine:
     barred: dict[str, str] = field(default_factory=dict)
     # By name: the verdicts of `check --deep` on the same host and CPU.
     checks: dict[str, Entry] = field(default_factory=dict)
+    # The lowest idle load of its runs. One that stayed well above it has only disturbed figures.
+    idle: float = math.inf
     # By a run's identity, name and operation: the best median, even if a later run has replaced it.
-    _medians: dict[tuple[int, str, str], float] = field(default_factory=dict)
-    # By name: SUPERCOP's figures of its present code, from all runs.
-    _pools: dict[str, list[witnesses.Sighting]] = field(default_factory=dict)
+    # It is None if that figure is in doubt.
+    _medians: dict[tuple[int, str, str], float | None] = field(default_factory=dict)
+    # SUPERCOP's figures of each name's present code, from all runs.
+    _pools: witnesses.Pools = field(default_factory=witnesses.Pools)
     # By a run's identity: the names of which it had a figure in doubt.
     _doubted: dict[int, set[str]] = field(default_factory=dict)
 
@@ -95,14 +106,24 @@ class Machine:
         return sorted(found, key=lambda timing: (timing.median, timing.entry.name))
 
     def ratio(self, timing: Timing, baseline: str, operation: str = VARIABLE.name) -> float | None:
-        """To the baseline as it was in the timing's own run of `bench`, if that run has it."""
+        """To the baseline as it was in the timing's own run of `bench`, if it was sound."""
         beside = self._medians.get((id(timing.run), baseline, operation))
         current = self.best(baseline, operation)
         divisor = beside or (current and current.median)
         return timing.median / divisor if divisor else None
 
-    def absorb(self, run: Run) -> None:
-        """Let a newer run replace what it speaks of, and only that. SUPERCOP's runs add up."""
+    def absorb(self, run: Run, *newer: Run) -> None:
+        """Let each run replace what it speaks of, and only that. SUPERCOP's runs add up."""
+        for each in (run, *newer):
+            self._absorb(each)
+        for name, sightings in self._pools.judged():
+            for operation in (*SINGLE, TRY):
+                self.timings.pop((name, operation.name), None)
+            for seen in sightings:
+                timing = _timing(seen.figure, seen.entry, seen.run)
+                self.timings.setdefault((name, seen.figure.operation), []).append(timing)
+
+    def _absorb(self, run: Run) -> None:
         self.runs.append(run)
         named = by_name(run)
         self.entries |= named
@@ -112,9 +133,11 @@ class Machine:
                 self.bar(name, cause)
         figures = run.figures if isinstance(run, Digest) else stats.figures(run)
         usable = [each for each in figures if each.name not in self.barred and each.median > 0]
+        if stats.was_never_idle(run, self.idle):
+            usable = [each._replace(disturbed=True, doubt=stats.UNSTEADY) for each in usable]
         self._doubted[id(run)] = {figure.name for figure in usable if figure.doubt}
         if run.source == "supercop":
-            self._pool(run, usable)
+            self._pools.add(run, usable)
         else:
             self._replace(run, usable, named)
 
@@ -124,26 +147,17 @@ class Machine:
         for figure in sorted(figures, key=lambda figure: (figure.median, figure.compiler)):
             timing = _timing(figure, settings[figure.name, figure.compiler], run)
             fresh.setdefault((figure.name, figure.operation), []).append(timing)
-            self._medians.setdefault((id(run), figure.name, figure.operation), figure.median)
+            sound = None if figure.doubt else figure.median
+            self._medians.setdefault((id(run), figure.name, figure.operation), sound)
         for key, timings in fresh.items():
             tried = {entry.compiler for entry in named[key[0]]}
-            older = [t for t in self.timings.get(key, []) if _same_code(t, run, tried)]
             current = {timing.entry.compiler: timing for timing in timings}
-            for old in older:
-                if old.entry.compiler not in tried or _outlasts(
-                    old, current.get(old.entry.compiler)
-                ):
-                    current[old.entry.compiler] = old
+            for old in self.timings.get(key, []):
+                compiler = old.entry.compiler
+                stands = compiler not in tried or _outlasts(old, current.get(compiler))
+                if stands and not old.doubt and _same_code(old, run, tried):
+                    current[compiler] = old
             self.timings[key] = sorted(current.values(), key=lambda timing: timing.median)
-
-    def _pool(self, run: Run, figures: list[Figure]) -> None:
-        for name, new in witnesses.of_run(run, figures).items():
-            self._pools[name] = witnesses.pooled(self._pools.get(name, []), new)
-            for operation in (*SINGLE, TRY):
-                self.timings.pop((name, operation.name), None)
-            for each in witnesses.judged(self._pools[name]):
-                timing = _timing(each.figure, each.entry, each.run)
-                self.timings.setdefault((name, each.figure.operation), []).append(timing)
 
     def rerun(self) -> list[str]:
         """The arguments of each call of do-part that might confirm a figure."""
@@ -168,7 +182,7 @@ class Machine:
 
     def bar(self, name: str, cause: str) -> None:
         self.barred[name] = cause
-        self._pools.pop(name, None)
+        self._pools.drop(name)
         self.timings = {key: value for key, value in self.timings.items() if key[0] != name}
 
 
@@ -197,9 +211,7 @@ def _same_code(timing: Timing, run: Run, tried: set[str]) -> bool:
 
 def _outlasts(old: Timing, new: Timing | None) -> bool:
     """A sound figure stands against one in doubt, unless that shows the code to be faster."""
-    if new is None or old.doubt or not new.doubt:
-        return False
-    return old.median <= new.median * (1 + stats.TOLERANCE)
+    return bool(new and new.doubt and old.median <= new.median * (1 + stats.TOLERANCE))
 
 
 def by_name(run: Run) -> dict[str, list[Entry]]:
@@ -231,13 +243,18 @@ def load(out: Path) -> list[Run]:
 
 def _digest(run: Run) -> Run:
     digest = Digest(**vars(run), figures=stats.figures(run))
+    if not stats.is_credible(digest.figures):
+        digest.probe = None
     for entry in digest.entries:
         entry.series.clear()
     return digest
 
 
-def combine(runs: Sequence[Run]) -> list[Machine]:
-    """From runs, oldest first. Our harness's machines lead, and the most recently used first."""
+def combine(runs: Sequence[Run], others: Sequence[Run] = ()) -> list[Machine]:
+    """From runs, oldest first. Our harness's machines lead, and the most recently used first.
+
+    `others` give no figures, but may show that a run's core was never idle.
+    """
     machines: dict[tuple[str, str, str, str], Machine] = {}
     timed = [run for run in runs if run.source != "check"]
     # A run in which everything failed names no counter, and SUPERCOP's not even a CPU.
@@ -247,9 +264,8 @@ def combine(runs: Sequence[Run]) -> list[Machine]:
             machines.setdefault(key, Machine(run.host, run.cpu, run.source, run.counter))
     verdicts = checked(runs)
     for machine in machines.values():
-        for run in timed:
-            if _ran_on(run, machine):
-                machine.absorb(run)
+        machine.idle = stats.idle_load(run for run in (*timed, *others) if _ran_on(run, machine))
+        machine.absorb(*(run for run in timed if _ran_on(run, machine)))
         machine.checks = verdicts.get((machine.host, machine.cpu), {})
         for name, entry in machine.checks.items():
             # Other people's code is timed, as in `bench`, even where it deviates on hard inputs.

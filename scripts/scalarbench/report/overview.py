@@ -44,7 +44,7 @@ def warnings(machine: Machine) -> list[str]:
     if again := machine.rerun():
         found.append(f"To confirm them, run do-part again for {listing(again, 20)}.")
     # A run that later ones have wholly replaced no longer matters.
-    used = {id(timing.run) for timing in current}
+    used = {id(run) for run in (*(timing.run for timing in current), *machine.runs[-1:])}
     runs = [run for run in machine.runs if id(run) in used][-WARNING_RUNS:]
     return found + list(dict.fromkeys(text for run in runs for text in machine.standing(run)))
 

@@ -1,7 +1,6 @@
 """Our fastest code against other people's, and where its cycles go."""
 
 import functools
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,8 +16,6 @@ from scalarbench.spec.primitives import PRIMES, PRIMITIVES
 BATCH = BY_NAME["batch16"]
 # From an instruction set to how the names of our directories for it begin.
 TIERS = {"AVX-512 IFMA": ("ifma-",), "AVX2 and FMA": ("fma-", "avx2-"), "portable": ("portable-",)}
-# A busy sibling thread slows code down by this factor at most.
-WORST_SLOWDOWN = 3
 SINGLY = "It has no batch call, so this is a single call."
 
 
@@ -49,10 +46,13 @@ class Contest:
 
     @property
     def contenders(self) -> list[Timing]:
-        """Our figures in doubt that may be below `best`. A disturbed one reads too high."""
-        bar = self.best.median if self.best else math.inf
-        doubted = (timing for timing in self.ours if timing.doubt)
-        return [t for t in doubted if t.median < bar * (WORST_SLOWDOWN if t.disturbed else 1)]
+        """Our figures in doubt that may be below `best`."""
+        return [t for t in self.ours if not self.best or t.may_beat(self.best)]
+
+    @property
+    def peer_is_open(self) -> bool:
+        """Whether the fastest peer is in doubt, or one in doubt may be faster."""
+        return any(timing.may_beat(self.peers[0]) for timing in self.peers)
 
     @property
     def passed_over(self) -> list[str]:
@@ -63,7 +63,7 @@ class Contest:
 
     @property
     def ratio(self) -> Cell:
-        if not self.best or not self.peer or self.peer.doubt:
+        if not self.best or not self.peer or self.peer_is_open:
             return Cell()
         ratio = values.of(self.best).combined("/", values.of(self.peer))
         notes = ["The two are from different runs."] * ratio.across_runs
@@ -73,7 +73,9 @@ class Contest:
         if timing is None:
             return Cell()
         singly = [SINGLY] * (timing in self.singly)
-        return number(timing.median, notes=values.remarks(timing) + singly)
+        beatable = timing is self.peer and self.peer_is_open and not timing.doubt
+        notes = values.remarks(timing) + singly + self.passed_over * beatable
+        return number(timing.median, notes=notes)
 
 
 def contests(machine: Machine) -> Iterator[Contest]:

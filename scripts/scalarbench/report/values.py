@@ -11,7 +11,7 @@ import functools
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scalarbench.kernels import kernel
 from scalarbench.native import catalog
@@ -122,7 +122,11 @@ def evaluate(expression: str, machine: Machine) -> Value:
     best = min(found, key=lambda timing: timing.median)
     if fact and fact not in best.entry.facts:
         raise Absent(Aside(f"the run has no count of {fact}"))
-    return Value(best.entry.facts[fact]) if fact else of(best)
+    if fact:
+        return Value(best.entry.facts[fact])
+    # Another match that may be the fastest lends the value its doubt.
+    rivals = [t for t in found if t.entry.name != best.entry.name and t.may_beat(best)]
+    return replace(of(best), timings=(best, *rivals))
 
 
 def of(timing: Timing) -> Value:

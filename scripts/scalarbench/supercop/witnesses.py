@@ -5,8 +5,8 @@ each other even when all are wrong. Only what was taken at another time can conf
 under each compiler, and other runs. See docs/import.md.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from scalarbench import stats
 from scalarbench.operations import SINGLE, TRY
@@ -21,6 +21,8 @@ AGREEMENT_VARIABLE_TIME = 0.10
 LEAST_UNCERTAINTY = {"cycles": 0.01, "ticks": 0.03}
 # A run was noisy if its own `try` lines fail to confirm more than this share of its figures.
 NOISY_SHARE = 0.1
+# A run with fewer directories cannot show that by itself: the day's other runs speak for it.
+FEW = 3
 # The fact by which a change of code shows: the total of the `objsize` lines.
 OBJECT_BYTES = "object-bytes"
 
@@ -47,48 +49,123 @@ class Sighting:
         return self is not other and self.is_sharp and independent
 
 
+@dataclass
+class _Pool:
+    """The figures of one directory's present code. One imported twice is no witness of itself."""
+
+    sightings: dict[Figure, Sighting] = field(default_factory=dict)
+    # One for each release, compiler, version and size among them.
+    builds: dict[tuple[object, ...], Sighting] = field(default_factory=dict)
+
+    def add(self, new: Sequence[Sighting]) -> None:
+        if not all(_same_code(old, each) for old in self.builds.values() for each in new):
+            self.sightings, self.builds = {}, {}
+        for each in new:
+            self.sightings.setdefault(each.figure, each)
+            self.builds[each.run.commit, each.entry.compiler, *_build(each)] = each
+
+
+@dataclass
+class Pools:
+    """All of one machine's figures, by directory."""
+
+    _pools: dict[str, _Pool] = field(default_factory=dict)
+    # By day: the name of each figure, and whether its own run left it unconfirmed.
+    _days: dict[str, list[tuple[str, bool]]] = field(default_factory=dict)
+    # The identities of the runs with few directories.
+    _small: set[int] = field(default_factory=set)
+
+    def add(self, run: Run, figures: Sequence[Figure]) -> None:
+        named, misses = _alone(run, figures)
+        self._days.setdefault(run.date[:10], []).extend(misses)
+        if len({name for name, _ in misses}) < FEW:
+            self._small.add(id(run))
+        for name, new in named.items():
+            self._pools.setdefault(name, _Pool()).add(new)
+
+    def drop(self, name: str) -> None:
+        self._pools.pop(name, None)
+
+    def judged(self) -> Iterator[tuple[str, list[Sighting]]]:
+        for name, pool in self._pools.items():
+            noisy_days = {
+                day
+                for day, misses in self._days.items()
+                if _is_noisy(miss for other, miss in misses if other != name)
+            }
+            sightings = [
+                replace(each, noisy=True)
+                if id(each.run) in self._small and each.run.date[:10] in noisy_days
+                else each
+                for each in pool.sightings.values()
+            ]
+            yield name, judged(sightings)
+
+
 def of_run(run: Run, figures: Sequence[Figure]) -> dict[str, list[Sighting]]:
     """A run's figures by name."""
+    return _alone(run, figures)[0]
+
+
+def pooled(earlier: Sequence[Sighting], new: Sequence[Sighting]) -> list[Sighting]:
+    """Both, unless the code has changed."""
+    pool = _Pool()
+    pool.add(earlier)
+    pool.add(new)
+    return list(pool.sightings.values())
+
+
+def judged(pool: Sequence[Sighting]) -> list[Sighting]:
+    """The lowest figure of each operation and compiler, with its uncertainty and its doubt."""
+    operations = dict.fromkeys(each.figure.operation for each in pool)
+    return [each for operation in operations for each in _lowest(pool, operation)]
+
+
+def _alone(
+    run: Run, figures: Sequence[Figure]
+) -> tuple[dict[str, list[Sighting]], list[tuple[str, bool]]]:
+    """The figures by name; and for each but `try`, whether the run leaves it unconfirmed."""
     entries = {(entry.name, entry.compiler): entry for entry in run.entries}
     named: dict[str, list[Sighting]] = {}
     for figure in figures:
         sighting = Sighting(figure, entries[figure.name, figure.compiler], run)
         named.setdefault(figure.name, []).append(sighting)
-    winners = [s for each in named.values() for s in judged(each) if s.figure.operation != TRY.name]
-    noisy = sum(bool(winner.figure.doubt) for winner in winners) > NOISY_SHARE * len(winners)
-    return {name: [replace(s, noisy=noisy) for s in each] for name, each in named.items()}
+    misses = [
+        (name, bool(winner.figure.doubt))
+        for name, pool in named.items()
+        for operation in SINGLE
+        for winner in _lowest(pool, operation.name)
+    ]
+    if _is_noisy(miss for _, miss in misses):
+        named = {name: [replace(s, noisy=True) for s in pool] for name, pool in named.items()}
+    return named, misses
 
 
-def pooled(earlier: Sequence[Sighting], new: Sequence[Sighting]) -> list[Sighting]:
-    """Both, unless the code has changed. A figure imported twice is no witness of itself."""
-    if not all(_same_code(old, each) for old in earlier for each in new):
-        return list(new)
-    known = {old.figure for old in earlier}
-    return [*earlier, *(each for each in new if each.figure not in known)]
+def _is_noisy(misses: Iterable[bool]) -> bool:
+    found = list(misses)
+    return sum(found) > NOISY_SHARE * len(found)
 
 
-def judged(pool: Sequence[Sighting]) -> list[Sighting]:
-    """The lowest figure of each operation and compiler, with its uncertainty and its doubt."""
-    found = []
-    for operation in dict.fromkeys(each.figure.operation for each in pool):
-        lowest: dict[str, Sighting] = {}
-        for each in _ranked(pool, operation):
-            lowest.setdefault(each.figure.compiler, each)
-        for place, (compiler, each) in enumerate(lowest.items()):
-            # The best stands for the directory. Any other stands only for its compiler.
-            evidence = [s for s in pool if place == 0 or s.figure.compiler == compiler]
-            found.append(replace(each, figure=_judge(each, evidence)))
-    return found
+def _lowest(pool: Sequence[Sighting], operation: str) -> Iterator[Sighting]:
+    lowest: dict[str, Sighting] = {}
+    for each in _ranked(pool, operation):
+        lowest.setdefault(each.figure.compiler, each)
+    for place, (compiler, each) in enumerate(lowest.items()):
+        # The best stands for the directory. Any other stands only for its compiler.
+        evidence = [s for s in pool if place == 0 or s.figure.compiler == compiler]
+        yield replace(each, figure=_judge(each, evidence))
+
+
+def _build(each: Sighting) -> tuple[str | None, float | None]:
+    """The compiler's version and the objects' size, as far as the data has them."""
+    return each.run.compilers.get(each.entry.compiler), each.entry.facts.get(OBJECT_BYTES)
 
 
 def _same_code(a: Sighting, b: Sighting) -> bool:
     if a.run.commit != b.run.commit:
         return False
-    if a.entry.compiler != b.entry.compiler:
-        return True
-    versions = {each.run.compilers.get(each.entry.compiler) for each in (a, b)}
-    sizes = {each.entry.facts.get(OBJECT_BYTES) for each in (a, b)}
-    return len(versions - {None}) < 2 and len(sizes - {None}) < 2
+    pairs = zip(_build(a), _build(b), strict=True)
+    return a.entry.compiler != b.entry.compiler or all(None in p or p[0] == p[1] for p in pairs)
 
 
 def _ranked(pool: Sequence[Sighting], operation: str) -> list[Sighting]:
@@ -117,7 +194,8 @@ def _judge(subject: Sighting, pool: Sequence[Sighting]) -> Figure:
                 abs(s.figure.median - predicted) for s in tries if s.can_confirm(subject)
             ]
             gaps += [d / 2 / figure.median for d in differences if d <= tolerance * predicted]
-    confirmed = bool(gaps) and undercut <= tolerance
+    # A smeared figure was taken beside a busy sibling, and so may one witness have been.
+    confirmed = len(gaps) >= (1 if subject.is_sharp else 2) and undercut <= tolerance
     least = LEAST_UNCERTAINTY[subject.run.counter.unit if subject.run.counter else "ticks"]
     uncertainty = max(min(gaps, default=0), undercut, figure.uncertainty, least)
     return figure._replace(uncertainty=uncertainty, doubt="" if confirmed else stats.UNCONFIRMED)

@@ -21,8 +21,7 @@ from scalarbench.native.subject import Slot, Subject
 from scalarbench.native.toolchain import Setting
 from scalarbench.runfile import Counter, Round, Run
 
-# The core counts as quiet while its load reads at most this many times its idle value.
-LOAD_SLACK = 1.07
+LOAD_SLACK = stats.LOAD_SLACK
 LOAD_READINGS = 10_000
 # Readings of the chain that are this close were taken at the same clock rate.
 CLOCK_DRIFT = 0.015
@@ -99,12 +98,20 @@ class Job:
         return stats.doubt(self.slot.rounds) == stats.UNSTEADY
 
     @property
+    def is_restless(self) -> bool:
+        """Whether it is the job, and not the machine, that keeps its figure unsteady."""
+        enough = self.tries >= TRIES_EACH * stats.REPEATS
+        return enough and stats.doubt(self.slot.rounds) == stats.UNSTEADY
+
+    @property
     def warm_up(self) -> int:
         """A slow start may be a plateau, where samples look level. A longer run finds its end."""
         quiet = [taken for taken in self.slot.rounds if not taken.disturbed]
         long = [stats.level(r) for r in quiet if any(r is other for other in self.patient)]
         usual = [stats.level(r) for r in quiet if all(r is not other for other in self.patient)]
-        enough = long and min(usual, default=0) <= min(long) * (1 + stats.TOLERANCE)
+        if not long or not usual:
+            return WARM_UP if long else LONG_WARM_UP
+        enough = statistics.median(usual) <= statistics.median(long) * (1 + stats.TOLERANCE / 2)
         return WARM_UP if enough else LONG_WARM_UP
 
 
@@ -128,8 +135,9 @@ class Timer:
         """`earlier` are runs of this machine. They expose a sibling that is never idle now."""
         self.loads = Program(build.link([build.driver(setting, "loads.c", "timing.c")], setting))
         self.idle = math.inf
-        probes = [run.probe for run in earlier if run.probe]
-        self._known_idle = statistics.median(probes) * LOAD_SLACK if probes else math.inf
+        self._known_idle = stats.idle_load(earlier)
+        # The names with a job that a quiet core did not make steady.
+        self.restless: set[str] = set()
         self.taken: list[tuple[Round, float, bool]] = []
         self._looked = -math.inf
         # The seconds spent on rounds that ended on a busy core.
@@ -155,33 +163,28 @@ class Timer:
             _Goal(subject, [Job(name, slot) for name, slot in subject.slots.items()], rounds)
             for subject in _by_urgency(subjects)
         ]
-        slots = [job.slot for goal in goals for job in goal.jobs]
-        start, self._lost = time.monotonic(), 0.0
-        with pinned() as move:
-            for number in range(1, rounds + 1):
-                self._pass(goals, move)
-                advance()
-                swamped = self._lost > max(RETRY_SECONDS, (time.monotonic() - start) / 2)
-                if swamped and wait is None and number >= stats.REPEATS:
-                    break
-            now, due = time.monotonic(), start + RETRY_SECONDS_EACH * rounds * len(slots)
-            rescue = end = max(now, due) + RETRY_SECONDS if wait is None else now + wait
-            # With fewer rounds than REPEATS there is no sound figure, however long one waits.
-            if wait is None and rounds >= stats.REPEATS:
-                rescue = max(end, due + RESCUE_SECONDS)
-            needs = [
-                _Goal(goal.subject, goal.jobs, min(rounds, least))
-                for least in (stats.REPEATS, MIN_ROUNDS)
-                for goal in goals
-            ]
-            self._replace(needs, move, rescue)
-            self._replace(goals, move, end)
-        for slot in slots:
-            _drop_surplus(slot.rounds, rounds)
+        try:
+            with pinned() as move:
+                self._reach(goals, rounds, advance, wait, move)
+        finally:
+            jobs = [job for goal in goals for job in goal.jobs]
+            self.restless = {job.slot.entry.name for job in jobs if job.is_restless}
+            for job in jobs:
+                _drop_surplus(job.slot.rounds, rounds)
+
+    @property
+    def probe(self) -> float | None:
+        """The idle load to store: the one that the good rounds were held to, if there are any."""
+        load = self.idle if all(taken.disturbed for taken, _, _ in self.taken) else self._reference
+        return load if math.isfinite(load) else None
+
+    @property
+    def _reference(self) -> float:
+        return self.idle if self.idle <= self._known_idle * LOAD_SLACK else self._known_idle
 
     @property
     def _limit(self) -> float:
-        return min(self.idle, self._known_idle) * LOAD_SLACK
+        return self._reference * LOAD_SLACK
 
     def _test_counter(self) -> str:
         """Why the hardware counter cannot be used; empty if it can."""
@@ -193,6 +196,35 @@ class Timer:
             except Failure as failure:
                 reason = str(failure)
         return reason
+
+    def _reach(
+        self,
+        goals: Sequence[_Goal],
+        rounds: int,
+        advance: Callable[[], None],
+        wait: float | None,
+        move: Callable[[], None],
+    ) -> None:
+        start, self._lost = time.monotonic(), 0.0
+        due = start + RETRY_SECONDS_EACH * rounds * sum(len(goal.jobs) for goal in goals)
+        for number in range(1, rounds + 1):
+            self._pass(goals, move)
+            advance()
+            swamped = self._lost > max(RETRY_SECONDS, (time.monotonic() - start) / 2)
+            if swamped and wait is None and number >= stats.REPEATS:
+                break
+        now = time.monotonic()
+        rescue = end = max(now, due) + RETRY_SECONDS if wait is None else now + wait
+        # With fewer rounds than REPEATS there is no sound figure, however long one waits.
+        if wait is None and rounds >= stats.REPEATS:
+            rescue = max(end, due + RESCUE_SECONDS)
+        needs = [
+            _Goal(goal.subject, goal.jobs, min(rounds, least))
+            for least in (stats.REPEATS, MIN_ROUNDS)
+            for goal in goals
+        ]
+        self._replace(needs, move, rescue)
+        self._replace(goals, move, end)
 
     def _replace(self, goals: Sequence[_Goal], move: Callable[[], None], end: float) -> None:
         """Work on the first few goals that are not met, until all are or the time is up."""
@@ -231,10 +263,10 @@ class Timer:
                 goal.jobs.clear()
 
     def _look(self) -> None:
-        """Read the idle load. If it is lower than before, earlier rounds may cease to count."""
+        """Read the idle load. If it is lower than before, earlier rounds are judged again."""
         limit, loads = self._limit, self.loads.run(self.source, 0, 0, LOAD_READINGS).split()
         self.idle = min(self.idle, _idle(sorted(map(float, loads))))
-        if self._limit < limit:
+        if self._limit != limit:
             for taken, load, steady in self.taken:
                 taken.disturbed = load > self._limit or not steady
         self._looked = time.monotonic()

@@ -1,16 +1,19 @@
 """Says which of a run's figures cannot be trusted, and why."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from scalarbench import stats
 from scalarbench.runfile import Run
-from scalarbench.timing import measure
 
 TOLERANCE = stats.TOLERANCE
+INTERRUPTED = "The run was interrupted, so figures may be missing or have too few rounds."
 
 
-def warnings(run: Run, earlier: Sequence[Run] = ()) -> list[str]:
-    """Sentences for the user, or none. `earlier` are stored runs."""
+def warnings(run: Run, earlier: Sequence[Run] = (), restless: Collection[str] = ()) -> list[str]:
+    """Sentences for the user, or none. `earlier` are stored runs.
+
+    `restless` are the names that had enough tries on a quiet core.
+    """
     found = []
     frame = stats.summary(run)
     # A row is disturbed if any compiler's figure in it is.
@@ -23,6 +26,7 @@ def warnings(run: Run, earlier: Sequence[Run] = ()) -> list[str]:
         )
     unsteady = figures[figures["doubt"] == stats.UNSTEADY]
     thin = unsteady["disturbed"] | (unsteady["rounds"] < stats.REPEATS)
+    thin &= ~unsteady["name"].isin(restless)
     if thin.any():
         names = _names(unsteady["name"][thin])
         found.append(
@@ -31,20 +35,15 @@ def warnings(run: Run, earlier: Sequence[Run] = ()) -> list[str]:
         )
     if not thin.all():
         names = _names(unsteady["name"][~thin])
-        found.append(f"The rounds do not agree within {TOLERANCE:.0%} for {names}.")
+        found.append(f"The rounds drift, or do not agree within {TOLERANCE:.0%}, for {names}.")
     right = [entry for entry in run.entries if entry.status != "failed"]
     untimed = [entry.name for entry in right if not all(entry.series.values())]
     if untimed:
         found.append(f"The counter stood still in every round of {_names(untimed)}.")
-    if _was_never_idle(run, earlier):
+    same = [each for each in earlier if (each.cpu, each.host) == (run.cpu, run.host)]
+    if stats.was_never_idle(run, stats.idle_load(same)):
         found.append("The machine was too noisy: the core was never as idle as in a stored run.")
     return found
-
-
-def _was_never_idle(run: Run, earlier: Sequence[Run]) -> bool:
-    """A sibling thread that is busy from start to end shows only against another run."""
-    probes = [r.probe for r in earlier if r.probe and (r.cpu, r.host) == (run.cpu, run.host)]
-    return bool(run.probe and probes and run.probe > min(probes) * measure.LOAD_SLACK)
 
 
 def _names(found: Iterable[str]) -> str:

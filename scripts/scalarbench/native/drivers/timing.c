@@ -140,12 +140,21 @@ static void sort_heights(double heights[SAMPLES], const window *window) {
   qsort(heights, SAMPLES, sizeof *heights, ascending);
 }
 
-/* Whether the medians differ by no more than 1% and the scatter of the later samples. */
-static int same_level(const window *earlier, const window *later) {
+/* Whether the later median is lower, by more than 1% and the scatter of the later samples. With a
+ * `sign` of -1, whether it is higher by so much. */
+static int has_moved(const window *earlier, const window *later, int sign) {
   double a[SAMPLES], b[SAMPLES];
   sort_heights(a, earlier), sort_heights(b, later);
   double middle = b[SAMPLES / 2], scatter = b[SAMPLES / 2 + 1] - b[SAMPLES / 2 - 1];
-  return distance(a[SAMPLES / 2], middle) <= SAME_LEVEL * distance(middle, 0) + scatter;
+  return !(sign * (a[SAMPLES / 2] - middle) <= SAME_LEVEL * distance(middle, 0) + scatter);
+}
+
+static int has_fallen(const window *earlier, const window *later) {
+  return has_moved(earlier, later, 1);
+}
+
+static int same_level(const window *earlier, const window *later) {
+  return !has_fallen(earlier, later) && !has_moved(earlier, later, -1);
 }
 
 static void print_round(const job *job, const window *window, int steady) {
@@ -166,12 +175,14 @@ static void print_round(const job *job, const window *window, int steady) {
 }
 
 /* The job runs without a pause, in stretches, until two in a row end on the same level. The first
- * is the warm-up. A sample counts if the core was quiet on both sides of it, whatever its value. */
+ * is the warm-up. A sample counts if the core was quiet on both sides of it, whatever its value.
+ * A gentle slope shows only over a long warm-up, which doubles for as long as the level falls. */
 void time_round(const job *job) {
-  window all = {0}, earlier = {0}, later = {0};
+  window all = {0}, anchor = {0}, earlier = {0}, later = {0};
   overhead = least_of_three(nothing);
   reading latest = read_core();
   int64_t start = microseconds(), now = start, counted = start, stretch_end = start + warm_up;
+  int64_t resumed = start;      /* after the last wait for the CPU */
   int64_t shortest = INT32_MAX; /* of the bursts: slow jobs get more time */
   while (all.count < SAMPLES || (now - counted < patience + SAMPLES * shortest &&
                                  now - start < patience + 8 * (warm_up + SAMPLES * shortest))) {
@@ -181,16 +192,24 @@ void time_round(const job *job) {
     now += elapsed;
     if (elapsed < shortest) shortest = elapsed;
     if (elapsed > 2 * shortest + WAIT) {
-      earlier.count = later.count = 0;
-      stretch_end = now + warm_up;
+      anchor.count = earlier.count = later.count = 0;
+      resumed = now, stretch_end = now + warm_up;
     } else if (taken.core.sound && taken.core.load <= quiet_limit) {
       push(&later, taken);
       counted = now;
     }
-    if (now < stretch_end || later.count < SAMPLES) continue;
+    if (later.count < SAMPLES) continue;
+    if (!anchor.count && warm_up > WARM_UP && now - resumed >= WARM_UP) anchor = later;
+    if (now < stretch_end) continue;
     if (earlier.count && same_level(&earlier, &later)) {
-      print_round(job, &later, 1);
-      return;
+      if (!anchor.count || !has_fallen(&anchor, &later)) {
+        print_round(job, &later, 1);
+        return;
+      }
+      anchor = later;
+      earlier.count = later.count = 0;
+      stretch_end = now + (now - resumed);
+      continue;
     }
     earlier = later;
     later.count = 0;
