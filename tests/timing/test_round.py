@@ -58,12 +58,11 @@ def test_the_steady_state_is_measured(cost, changes):
     assert take_round(cost, **changes) == (59200, True)
 
 
-@pytest.mark.parametrize(("milliseconds", "steady"), [(40, True), (90, True), (500, False)])
-def test_a_gentle_slope_is_followed_to_its_end_or_marked(milliseconds, steady):
+@pytest.mark.parametrize("milliseconds", [40, 90, 500])
+def test_a_gentle_slope_is_followed_to_its_end(milliseconds):
     end = 1000 * milliseconds
     cost = f"T < {end} ? 59200 + 30000 * ({end} - T) / {end} : 59200"
-    median, verdict = take_round(cost, limit="0.55,25000,80000")
-    assert (median == 59200, verdict) == (steady, steady)
+    assert take_round(cost, limit="0.55,25000") == (59200, True)
 
 
 def test_a_patient_round_catches_a_short_quiet_moment():
@@ -83,10 +82,11 @@ def test_a_call_of_many_milliseconds_gets_its_round():
     ("cost", "changes"),
     [
         ("59200 + 3 * T", {}),
+        ("159200 - T / 9 * (T < 500000) - (55555 + T / 99) * (T >= 500000)", {"limit": "1,25000"}),
         ("59200", {"load": "0.9"}),
         ("59200", {"counter": "perf", "works": "0"}),
     ],
-    ids=["never level", "never quiet", "no counter"],
+    ids=["never level", "falls for seconds", "never quiet", "no counter"],
 )
 def test_a_round_that_cannot_be_made_steady_ends_and_says_so(cost, changes):
     assert take_round(cost, **changes)[1] is False

@@ -10,11 +10,12 @@ enum { SAMPLES = 7 };
 
 /* In microseconds. */
 enum {
-  WARM_UP = 4000, /* unless the arguments say otherwise */
-  STRETCH = 1000, /* the least time between two levels that are compared */
-  BURST = 30,     /* calls run back to back this long, so that the readings are a small part */
-  WAIT = 500,     /* a burst that is this late has been waiting for the CPU */
-  PATIENCE = 5000 /* likewise: a round ends after so long without a sample that counts */
+  WARM_UP = 4000,    /* unless the arguments say otherwise */
+  STRETCH = 1000,    /* the least time between two levels that are compared */
+  LONGEST = 1000000, /* a warm-up that is this long is not doubled */
+  BURST = 30,        /* calls run back to back this long, so that the readings are a small part */
+  WAIT = 500,        /* a burst that is this late has been waiting for the CPU */
+  PATIENCE = 5000    /* likewise: a round ends after so long without a sample that counts */
 };
 
 static const double SAME_LEVEL = 0.01, SAME_CLOCK = 0.015, COUNTER_ERROR = 0.1;
@@ -183,9 +184,10 @@ void time_round(const job *job) {
   reading latest = read_core();
   int64_t start = microseconds(), now = start, counted = start, stretch_end = start + warm_up;
   int64_t resumed = start;      /* after the last wait for the CPU */
+  int64_t renewed = start;      /* the end of the last doubling */
   int64_t shortest = INT32_MAX; /* of the bursts: slow jobs get more time */
   while (all.count < SAMPLES || (now - counted < patience + SAMPLES * shortest &&
-                                 now - start < patience + 8 * (warm_up + SAMPLES * shortest))) {
+                                 now - renewed < patience + 8 * (warm_up + SAMPLES * shortest))) {
     sample taken = take_sample(job, &latest);
     push(&all, taken);
     int64_t elapsed = microseconds() - now;
@@ -206,9 +208,10 @@ void time_round(const job *job) {
         print_round(job, &later, 1);
         return;
       }
+      if (now - start > LONGEST) break;
       anchor = later;
       earlier.count = later.count = 0;
-      stretch_end = now + (now - resumed);
+      renewed = stretch_end = now + (now - resumed);
       continue;
     }
     earlier = later;
