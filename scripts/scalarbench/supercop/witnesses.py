@@ -197,5 +197,7 @@ def _judge(subject: Sighting, pool: Sequence[Sighting]) -> Figure:
     # A smeared figure was taken beside a busy sibling, and so may one witness have been.
     confirmed = len(gaps) >= (1 if subject.is_sharp else 2) and undercut <= tolerance
     least = LEAST_UNCERTAINTY[subject.run.counter.unit if subject.run.counter else "ticks"]
-    uncertainty = max(min(gaps, default=0), undercut, figure.uncertainty, least)
+    # Two witnesses bound a figure better than its own lines, of which one may be far off.
+    scatter = min([figure.uncertainty, *sorted(gaps)[1:2]])
+    uncertainty = max(min(gaps, default=0), undercut, scatter, least)
     return figure._replace(uncertainty=uncertainty, doubt="" if confirmed else stats.UNCONFIRMED)
