@@ -33,30 +33,30 @@ do for [i = 1:2] {
   set label 'M4318, 2²⁶¹ − 2¹³¹ − 1' at 0, 6 right offset -0.7, 0
   set object rect from 0, -0.390 to 1.1036, -0.031 fc rgb '#0072b2' fs solid noborder
   set label '1.104' at 1.1036, -0.211 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.000 to 1.0081, 0.359 fc rgb '#e69f00' fs solid noborder
-  set label '1.008' at 1.0081, 0.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.000 to 1.0085, 0.359 fc rgb '#e69f00' fs solid noborder
+  set label '1.009' at 1.0085, 0.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 0.610 to 1, 0.969 fc rgb '#0072b2' fs solid noborder
   set label '1.000' at 1, 0.789 offset 0.4, 0 font ',7.5'
   set object rect from 0, 1.000 to 1, 1.359 fc rgb '#e69f00' fs solid noborder
   set label '1.000' at 1, 1.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 1.610 to 0.95509, 1.969 fc rgb '#0072b2' fs solid noborder
   set label '0.955' at 0.95509, 1.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.000 to 0.97608, 2.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.976' at 0.97608, 2.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.000 to 0.97316, 2.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.973' at 0.97316, 2.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.610 to 0.92005, 2.969 fc rgb '#0072b2' fs solid noborder
   set label '0.920' at 0.92005, 2.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.000 to 0.87923, 3.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.879' at 0.87923, 3.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.000 to 0.87696, 3.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.877' at 0.87696, 3.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 3.610 to 0.87413, 3.969 fc rgb '#0072b2' fs solid noborder
   set label '0.874' at 0.87413, 3.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.000 to 0.84505, 4.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.845' at 0.84505, 4.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.000 to 0.84414, 4.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.844' at 0.84414, 4.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 4.610 to 0.86675, 4.969 fc rgb '#0072b2' fs solid noborder
   set label '0.867' at 0.86675, 4.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.000 to 0.89595, 5.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.896' at 0.89595, 5.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.805 to 0.9435, 6.164 fc rgb '#e69f00' fs solid noborder
-  set label '0.943' at 0.9435, 5.984 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.000 to 0.8957, 5.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.896' at 0.8957, 5.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.805 to 0.94251, 6.164 fc rgb '#e69f00' fs solid noborder
+  set label '0.943' at 0.94251, 5.984 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -90,30 +90,30 @@ set label 'K276,5, 2²⁶¹ − 2¹³¹ − 1' at 0, 5 right offset -0.7, 0
 set label 'M4318, 2²⁶¹ − 2¹³¹ − 1' at 0, 6 right offset -0.7, 0
 set object rect from 0, -0.390 to 1.1036, -0.031 fc rgb '#0072b2' fs solid noborder
 set label '1.104' at 1.1036, -0.211 offset 0.4, 0 font ',7'
-set object rect from 0, 0.000 to 1.0081, 0.359 fc rgb '#e69f00' fs solid noborder
-set label '1.008' at 1.0081, 0.179 offset 0.4, 0 font ',7'
+set object rect from 0, 0.000 to 1.0085, 0.359 fc rgb '#e69f00' fs solid noborder
+set label '1.009' at 1.0085, 0.179 offset 0.4, 0 font ',7'
 set object rect from 0, 0.610 to 1, 0.969 fc rgb '#0072b2' fs solid noborder
 set label '1.000' at 1, 0.789 offset 0.4, 0 font ',7'
 set object rect from 0, 1.000 to 1, 1.359 fc rgb '#e69f00' fs solid noborder
 set label '1.000' at 1, 1.179 offset 0.4, 0 font ',7'
 set object rect from 0, 1.610 to 0.95509, 1.969 fc rgb '#0072b2' fs solid noborder
 set label '0.955' at 0.95509, 1.789 offset 0.4, 0 font ',7'
-set object rect from 0, 2.000 to 0.97608, 2.359 fc rgb '#e69f00' fs solid noborder
-set label '0.976' at 0.97608, 2.179 offset 0.4, 0 font ',7'
+set object rect from 0, 2.000 to 0.97316, 2.359 fc rgb '#e69f00' fs solid noborder
+set label '0.973' at 0.97316, 2.179 offset 0.4, 0 font ',7'
 set object rect from 0, 2.610 to 0.92005, 2.969 fc rgb '#0072b2' fs solid noborder
 set label '0.920' at 0.92005, 2.789 offset 0.4, 0 font ',7'
-set object rect from 0, 3.000 to 0.87923, 3.359 fc rgb '#e69f00' fs solid noborder
-set label '0.879' at 0.87923, 3.179 offset 0.4, 0 font ',7'
+set object rect from 0, 3.000 to 0.87696, 3.359 fc rgb '#e69f00' fs solid noborder
+set label '0.877' at 0.87696, 3.179 offset 0.4, 0 font ',7'
 set object rect from 0, 3.610 to 0.87413, 3.969 fc rgb '#0072b2' fs solid noborder
 set label '0.874' at 0.87413, 3.789 offset 0.4, 0 font ',7'
-set object rect from 0, 4.000 to 0.84505, 4.359 fc rgb '#e69f00' fs solid noborder
-set label '0.845' at 0.84505, 4.179 offset 0.4, 0 font ',7'
+set object rect from 0, 4.000 to 0.84414, 4.359 fc rgb '#e69f00' fs solid noborder
+set label '0.844' at 0.84414, 4.179 offset 0.4, 0 font ',7'
 set object rect from 0, 4.610 to 0.86675, 4.969 fc rgb '#0072b2' fs solid noborder
 set label '0.867' at 0.86675, 4.789 offset 0.4, 0 font ',7'
-set object rect from 0, 5.000 to 0.89595, 5.359 fc rgb '#e69f00' fs solid noborder
-set label '0.896' at 0.89595, 5.179 offset 0.4, 0 font ',7'
-set object rect from 0, 5.805 to 0.9435, 6.164 fc rgb '#e69f00' fs solid noborder
-set label '0.943' at 0.9435, 5.984 offset 0.4, 0 font ',7'
+set object rect from 0, 5.000 to 0.8957, 5.359 fc rgb '#e69f00' fs solid noborder
+set label '0.896' at 0.8957, 5.179 offset 0.4, 0 font ',7'
+set object rect from 0, 5.805 to 0.94251, 6.164 fc rgb '#e69f00' fs solid noborder
+set label '0.943' at 0.94251, 5.984 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -18,15 +18,15 @@ do for [i = 1:2] {
   set lmargin at screen 0.1060
   set rmargin at screen 0.4702
   set xrange [13.2:52.8]
-  set yrange [0:757.61]
+  set yrange [0:757.15]
   set ytics 100
   set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
   set xlabel 'bits per limb' offset 0, 0.1
   set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
   array X0[13] = [15, 15.94, 17, 18.21, 19.62, 21.25, 23.18, 25.5, 28.33, 31.88, 36.43, 42.5, 51]
-  array Y0[13] = [724.281, 699.496, 560.134, 513.292, 458.56, 403.709, 351.035, 295.35, 320.636, 274.284, 225.131, 185.905, 136.144]
+  array Y0[13] = [723.814, 700.903, 569.755, 507.904, 460.426, 395.099, 349.692, 291.528, 319.918, 274.21, 224.768, 184.897, 136.219]
   array X1[3] = [15, 17, 51]
-  array Y1[3] = [680.553, 539.867, 142.3]
+  array Y1[3] = [699.316, 538.755, 142.846]
   plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with points pt 5 ps 0.5 * dot lc rgb '#e69f00'
   unset label
   set lmargin at screen 0.6060
@@ -60,15 +60,15 @@ set bmargin at screen 0.1561
 set lmargin at screen 0.1060
 set rmargin at screen 0.4594
 set xrange [13.2:52.8]
-set yrange [0:757.61]
+set yrange [0:757.15]
 set ytics 100
 set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
 set xlabel 'bits per limb' offset 0, 0.1
 set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
 array X0[13] = [15, 15.94, 17, 18.21, 19.62, 21.25, 23.18, 25.5, 28.33, 31.88, 36.43, 42.5, 51]
-array Y0[13] = [724.281, 699.496, 560.134, 513.292, 458.56, 403.709, 351.035, 295.35, 320.636, 274.284, 225.131, 185.905, 136.144]
+array Y0[13] = [723.814, 700.903, 569.755, 507.904, 460.426, 395.099, 349.692, 291.528, 319.918, 274.21, 224.768, 184.897, 136.219]
 array X1[3] = [15, 17, 51]
-array Y1[3] = [680.553, 539.867, 142.3]
+array Y1[3] = [699.316, 538.755, 142.846]
 plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with points pt 5 ps 0.5 * dot lc rgb '#e69f00'
 unset label
 set lmargin at screen 0.6060

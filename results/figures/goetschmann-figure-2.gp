@@ -15,7 +15,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2573
   set lmargin at screen 0.2736
   set rmargin at screen 0.6070
-  set xrange [0:392.38]
+  set xrange [0:397.84]
   set yrange [4.6:-0.6]
   set xtics 100
   unset ytics
@@ -25,36 +25,36 @@ do for [i = 1:2] {
   set label '2: vector products' at 0, 2 right offset -0.7, 0
   set label '3: some vector carries' at 0, 3 right offset -0.7, 0
   set label '4: vector ladder' at 0, 4 right offset -0.7, 0
-  set object rect from 0, -0.390 to 289.47, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '289,467' at 289.47, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 288.54, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '288,541' at 288.54, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 197.74, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '197,735' at 197.74, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 162.47, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '162,469' at 162.47, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 99.515, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '99,515' at 99.515, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 293.49, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '293,494' at 293.49, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 288.38, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '288,378' at 288.38, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 199.66, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '199,663' at 199.66, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 162.24, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '162,240' at 162.24, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 99.446, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '99,446' at 99.446, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
   set lmargin at screen 0.6368
   set rmargin at screen 0.9702
-  set xrange [0:10.149]
+  set xrange [0:10.156]
   set yrange [4.6:-0.6]
   set xtics 5
   unset ytics
   set xlabel 'operations per cycle' offset 0, 0.1
-  set object rect from 0, -0.390 to 2.4287, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '2.429' at 2.4287, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 2.4365, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '2.437' at 2.4365, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 3.6689, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '3.669' at 3.6689, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 4.6662, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '4.666' at 4.6662, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 8.1734, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '8.173' at 8.1734, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 2.3954, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.395' at 2.3954, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 2.4379, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.438' at 2.4379, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 3.6335, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '3.633' at 3.6335, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 4.6728, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '4.673' at 4.6728, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 8.1791, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '8.179' at 8.1791, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -72,7 +72,7 @@ set tmargin at screen 0.9338
 set bmargin at screen 0.3311
 set lmargin at screen 0.2976
 set rmargin at screen 0.6082
-set xrange [0:417.47]
+set xrange [0:423.28]
 set yrange [4.6:-0.6]
 set xtics 500
 unset ytics
@@ -82,36 +82,36 @@ set label '1: vector additions' at 0, 1 right offset -0.7, 0
 set label '2: vector products' at 0, 2 right offset -0.7, 0
 set label '3: some vector carries' at 0, 3 right offset -0.7, 0
 set label '4: vector ladder' at 0, 4 right offset -0.7, 0
-set object rect from 0, -0.390 to 289.47, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '289,467' at 289.47, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 288.54, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '288,541' at 288.54, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 197.74, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '197,735' at 197.74, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 162.47, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '162,469' at 162.47, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 99.515, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '99,515' at 99.515, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 293.49, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '293,494' at 293.49, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 288.38, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '288,378' at 288.38, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 199.66, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '199,663' at 199.66, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 162.24, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '162,240' at 162.24, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 99.446, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '99,446' at 99.446, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label
 set lmargin at screen 0.6488
 set rmargin at screen 0.9594
-set xrange [0:10.61]
+set xrange [0:10.618]
 set yrange [4.6:-0.6]
 set xtics 10
 unset ytics
 set xlabel 'operations per cycle' offset 0, 0.1
-set object rect from 0, -0.390 to 2.4287, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '2.429' at 2.4287, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 2.4365, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '2.437' at 2.4365, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 3.6689, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '3.669' at 3.6689, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 4.6662, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '4.666' at 4.6662, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 8.1734, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '8.173' at 8.1734, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 2.3954, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '2.395' at 2.3954, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 2.4379, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '2.438' at 2.4379, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 3.6335, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '3.633' at 3.6335, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 4.6728, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '4.673' at 4.6728, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 8.1791, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '8.179' at 8.1791, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

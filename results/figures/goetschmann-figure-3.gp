@@ -15,31 +15,31 @@ do for [i = 1:2] {
   set bmargin at screen 0.3464
   set lmargin at screen 0.1383
   set rmargin at screen 0.5394
-  set xrange [0:335.76]
+  set xrange [0:338.36]
   set yrange [1.6:-0.6]
   set xtics 100
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
   set label 'Scalar' at 0, 0 right offset -0.7, 0
   set label 'Vectorized' at 0, 1 right offset -0.7, 0
-  set object rect from 0, -0.390 to 262.55, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '262,552' at 262.55, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 76.73, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '76,730' at 76.73, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 264.59, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '264,589' at 264.59, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 76.62, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '76,620' at 76.62, 0.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
   set lmargin at screen 0.5691
   set rmargin at screen 0.9702
-  set xrange [0:9.821]
+  set xrange [0:9.8351]
   set yrange [1.6:-0.6]
   set xtics 2
   unset ytics
   set xlabel 'operations per cycle' offset 0, 0.1
-  set object rect from 0, -0.390 to 2.0163, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '2.016' at 2.0163, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 8.2319, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '8.232' at 8.2319, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 2.0008, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.001' at 2.0008, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 8.2438, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '8.244' at 8.2438, 0.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -57,31 +57,31 @@ set tmargin at screen 0.9010
 set bmargin at screen 0.4949
 set lmargin at screen 0.1543
 set rmargin at screen 0.5366
-set xrange [0:349.66]
+set xrange [0:352.37]
 set yrange [1.6:-0.6]
 set xtics 200
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'Scalar' at 0, 0 right offset -0.7, 0
 set label 'Vectorized' at 0, 1 right offset -0.7, 0
-set object rect from 0, -0.390 to 262.55, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '262,552' at 262.55, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 76.73, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '76,730' at 76.73, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 264.59, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '264,589' at 264.59, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 76.62, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '76,620' at 76.62, 0.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label
 set lmargin at screen 0.5771
 set rmargin at screen 0.9594
-set xrange [0:10.12]
+set xrange [0:10.135]
 set yrange [1.6:-0.6]
 set xtics 5
 unset ytics
 set xlabel 'operations per cycle' offset 0, 0.1
-set object rect from 0, -0.390 to 2.0163, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '2.016' at 2.0163, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 8.2319, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '8.232' at 8.2319, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 2.0008, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '2.001' at 2.0008, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 8.2438, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '8.244' at 8.2438, 0.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

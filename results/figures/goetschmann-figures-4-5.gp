@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1954
   set lmargin at screen 0.1496
   set rmargin at screen 0.9702
-  set xrange [0:156.09]
+  set xrange [0:155.2]
   set yrange [3.6:-0.6]
   set xtics 20
   unset ytics
@@ -26,22 +26,22 @@ do for [i = 1:2] {
   set label 'fast-int' at 0, 1 right offset -0.7, 0
   set label 'sandy2x' at 0, 2 right offset -0.7, 0
   set label 'amd64-51' at 0, 3 right offset -0.7, 0
-  set object rect from 0, -0.390 to 103.3, -0.031 fc rgb '#0072b2' fs solid noborder
-  set label '103,300' at 103.3, -0.211 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.000 to 103.24, 0.359 fc rgb '#e69f00' fs solid noborder
-  set label '103,242' at 103.24, 0.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 80.569, 0.969 fc rgb '#0072b2' fs solid noborder
-  set label '80,569' at 80.569, 0.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.000 to 80.555, 1.359 fc rgb '#e69f00' fs solid noborder
-  set label '80,555' at 80.555, 1.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 128.93, 1.969 fc rgb '#0072b2' fs solid noborder
-  set label '128,930' at 128.93, 1.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.000 to 129.21, 2.359 fc rgb '#e69f00' fs solid noborder
-  set label '129,215' at 129.21, 2.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 136.57, 2.969 fc rgb '#0072b2' fs solid noborder
-  set label '136,572' at 136.57, 2.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.000 to 139.46, 3.359 fc rgb '#e69f00' fs solid noborder
-  set label '139,458' at 139.46, 3.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 103.32, -0.031 fc rgb '#0072b2' fs solid noborder
+  set label '103,323' at 103.32, -0.211 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.000 to 103.14, 0.359 fc rgb '#e69f00' fs solid noborder
+  set label '103,136' at 103.14, 0.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 80.351, 0.969 fc rgb '#0072b2' fs solid noborder
+  set label '80,351' at 80.351, 0.789 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.000 to 80.342, 1.359 fc rgb '#e69f00' fs solid noborder
+  set label '80,342' at 80.342, 1.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 129.24, 1.969 fc rgb '#0072b2' fs solid noborder
+  set label '129,241' at 129.24, 1.789 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.000 to 129.04, 2.359 fc rgb '#e69f00' fs solid noborder
+  set label '129,037' at 129.04, 2.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 137.26, 2.969 fc rgb '#0072b2' fs solid noborder
+  set label '137,262' at 137.26, 2.789 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.000 to 138.66, 3.359 fc rgb '#e69f00' fs solid noborder
+  set label '138,659' at 138.66, 3.179 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -61,7 +61,7 @@ set tmargin at screen 0.8745
 set bmargin at screen 0.2352
 set lmargin at screen 0.1662
 set rmargin at screen 0.9594
-set xrange [0:158.49]
+set xrange [0:157.58]
 set yrange [3.6:-0.6]
 set xtics 50
 unset ytics
@@ -70,22 +70,22 @@ set label 'fast-double' at 0, 0 right offset -0.7, 0
 set label 'fast-int' at 0, 1 right offset -0.7, 0
 set label 'sandy2x' at 0, 2 right offset -0.7, 0
 set label 'amd64-51' at 0, 3 right offset -0.7, 0
-set object rect from 0, -0.390 to 103.3, -0.031 fc rgb '#0072b2' fs solid noborder
-set label '103,300' at 103.3, -0.211 offset 0.4, 0 font ',7'
-set object rect from 0, 0.000 to 103.24, 0.359 fc rgb '#e69f00' fs solid noborder
-set label '103,242' at 103.24, 0.179 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 80.569, 0.969 fc rgb '#0072b2' fs solid noborder
-set label '80,569' at 80.569, 0.789 offset 0.4, 0 font ',7'
-set object rect from 0, 1.000 to 80.555, 1.359 fc rgb '#e69f00' fs solid noborder
-set label '80,555' at 80.555, 1.179 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 128.93, 1.969 fc rgb '#0072b2' fs solid noborder
-set label '128,930' at 128.93, 1.789 offset 0.4, 0 font ',7'
-set object rect from 0, 2.000 to 129.21, 2.359 fc rgb '#e69f00' fs solid noborder
-set label '129,215' at 129.21, 2.179 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 136.57, 2.969 fc rgb '#0072b2' fs solid noborder
-set label '136,572' at 136.57, 2.789 offset 0.4, 0 font ',7'
-set object rect from 0, 3.000 to 139.46, 3.359 fc rgb '#e69f00' fs solid noborder
-set label '139,458' at 139.46, 3.179 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 103.32, -0.031 fc rgb '#0072b2' fs solid noborder
+set label '103,323' at 103.32, -0.211 offset 0.4, 0 font ',7'
+set object rect from 0, 0.000 to 103.14, 0.359 fc rgb '#e69f00' fs solid noborder
+set label '103,136' at 103.14, 0.179 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 80.351, 0.969 fc rgb '#0072b2' fs solid noborder
+set label '80,351' at 80.351, 0.789 offset 0.4, 0 font ',7'
+set object rect from 0, 1.000 to 80.342, 1.359 fc rgb '#e69f00' fs solid noborder
+set label '80,342' at 80.342, 1.179 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 129.24, 1.969 fc rgb '#0072b2' fs solid noborder
+set label '129,241' at 129.24, 1.789 offset 0.4, 0 font ',7'
+set object rect from 0, 2.000 to 129.04, 2.359 fc rgb '#e69f00' fs solid noborder
+set label '129,037' at 129.04, 2.179 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 137.26, 2.969 fc rgb '#0072b2' fs solid noborder
+set label '137,262' at 137.26, 2.789 offset 0.4, 0 font ',7'
+set object rect from 0, 3.000 to 138.66, 3.359 fc rgb '#e69f00' fs solid noborder
+set label '138,659' at 138.66, 3.179 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

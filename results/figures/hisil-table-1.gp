@@ -19,7 +19,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1297
   set lmargin at screen 0.4540
   set rmargin at screen 0.9702
-  set xrange [0:1.2353]
+  set xrange [0:1.2342]
   set yrange [6.6:-0.6]
   set xtics 0.5
   unset ytics
@@ -37,24 +37,24 @@ do for [i = 1:2] {
   set label '1.000' at 1, 0.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 0.610 to 0.97617, 0.969 fc rgb '#0072b2' fs solid noborder
   set label '0.976' at 0.97617, 0.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.000 to 1.08, 1.359 fc rgb '#e69f00' fs solid noborder
-  set label '1.080' at 1.08, 1.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.000 to 1.0791, 1.359 fc rgb '#e69f00' fs solid noborder
+  set label '1.079' at 1.0791, 1.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 1.610 to 0.84424, 1.969 fc rgb '#0072b2' fs solid noborder
   set label '0.844' at 0.84424, 1.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.000 to 0.95849, 2.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.958' at 0.95849, 2.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.000 to 0.9567, 2.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.957' at 0.9567, 2.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.610 to 0.81812, 2.969 fc rgb '#0072b2' fs solid noborder
   set label '0.818' at 0.81812, 2.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.000 to 0.94852, 3.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.949' at 0.94852, 3.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.000 to 0.94835, 3.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.948' at 0.94835, 3.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 3.610 to 0.63751, 3.969 fc rgb '#0072b2' fs solid noborder
   set label '0.638' at 0.63751, 3.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.000 to 0.91761, 4.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.918' at 0.91761, 4.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.805 to 0.95776, 5.164 fc rgb '#e69f00' fs solid noborder
-  set label '0.958' at 0.95776, 4.984 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.805 to 0.92604, 6.164 fc rgb '#e69f00' fs solid noborder
-  set label '0.926' at 0.92604, 5.984 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.000 to 0.91807, 4.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.918' at 0.91807, 4.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.805 to 0.95458, 5.164 fc rgb '#e69f00' fs solid noborder
+  set label '0.955' at 0.95458, 4.984 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.805 to 0.92503, 6.164 fc rgb '#e69f00' fs solid noborder
+  set label '0.925' at 0.92503, 5.984 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -74,7 +74,7 @@ set tmargin at screen 0.9136
 set bmargin at screen 0.1620
 set lmargin at screen 0.4888
 set rmargin at screen 0.9594
-set xrange [0:1.273]
+set xrange [0:1.2718]
 set yrange [6.6:-0.6]
 set xtics 0.5
 unset ytics
@@ -92,24 +92,24 @@ set object rect from 0, 0.000 to 1, 0.359 fc rgb '#e69f00' fs solid noborder
 set label '1.000' at 1, 0.179 offset 0.4, 0 font ',7'
 set object rect from 0, 0.610 to 0.97617, 0.969 fc rgb '#0072b2' fs solid noborder
 set label '0.976' at 0.97617, 0.789 offset 0.4, 0 font ',7'
-set object rect from 0, 1.000 to 1.08, 1.359 fc rgb '#e69f00' fs solid noborder
-set label '1.080' at 1.08, 1.179 offset 0.4, 0 font ',7'
+set object rect from 0, 1.000 to 1.0791, 1.359 fc rgb '#e69f00' fs solid noborder
+set label '1.079' at 1.0791, 1.179 offset 0.4, 0 font ',7'
 set object rect from 0, 1.610 to 0.84424, 1.969 fc rgb '#0072b2' fs solid noborder
 set label '0.844' at 0.84424, 1.789 offset 0.4, 0 font ',7'
-set object rect from 0, 2.000 to 0.95849, 2.359 fc rgb '#e69f00' fs solid noborder
-set label '0.958' at 0.95849, 2.179 offset 0.4, 0 font ',7'
+set object rect from 0, 2.000 to 0.9567, 2.359 fc rgb '#e69f00' fs solid noborder
+set label '0.957' at 0.9567, 2.179 offset 0.4, 0 font ',7'
 set object rect from 0, 2.610 to 0.81812, 2.969 fc rgb '#0072b2' fs solid noborder
 set label '0.818' at 0.81812, 2.789 offset 0.4, 0 font ',7'
-set object rect from 0, 3.000 to 0.94852, 3.359 fc rgb '#e69f00' fs solid noborder
-set label '0.949' at 0.94852, 3.179 offset 0.4, 0 font ',7'
+set object rect from 0, 3.000 to 0.94835, 3.359 fc rgb '#e69f00' fs solid noborder
+set label '0.948' at 0.94835, 3.179 offset 0.4, 0 font ',7'
 set object rect from 0, 3.610 to 0.63751, 3.969 fc rgb '#0072b2' fs solid noborder
 set label '0.638' at 0.63751, 3.789 offset 0.4, 0 font ',7'
-set object rect from 0, 4.000 to 0.91761, 4.359 fc rgb '#e69f00' fs solid noborder
-set label '0.918' at 0.91761, 4.179 offset 0.4, 0 font ',7'
-set object rect from 0, 4.805 to 0.95776, 5.164 fc rgb '#e69f00' fs solid noborder
-set label '0.958' at 0.95776, 4.984 offset 0.4, 0 font ',7'
-set object rect from 0, 5.805 to 0.92604, 6.164 fc rgb '#e69f00' fs solid noborder
-set label '0.926' at 0.92604, 5.984 offset 0.4, 0 font ',7'
+set object rect from 0, 4.000 to 0.91807, 4.359 fc rgb '#e69f00' fs solid noborder
+set label '0.918' at 0.91807, 4.179 offset 0.4, 0 font ',7'
+set object rect from 0, 4.805 to 0.95458, 5.164 fc rgb '#e69f00' fs solid noborder
+set label '0.955' at 0.95458, 4.984 offset 0.4, 0 font ',7'
+set object rect from 0, 5.805 to 0.92503, 6.164 fc rgb '#e69f00' fs solid noborder
+set label '0.925' at 0.92503, 5.984 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

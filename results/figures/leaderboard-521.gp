@@ -17,15 +17,15 @@ do for [i = 1:2] {
   set bmargin at screen 0.1452
   set lmargin at screen 0.3413
   set rmargin at screen 0.9702
-  set xrange [0:1.3707]
+  set xrange [0:1.3433]
   set yrange [12.6:-0.6]
   set xtics 0.2
   unset ytics
   set xlabel 'millions of cycles' offset 0, 0.1
   set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
   set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
-  set label 'e521/portable-schoolbook' at 0, 2 right offset -0.7, 0
-  set label 'e521/portable-gs' at 0, 3 right offset -0.7, 0
+  set label 'e521/portable-gs' at 0, 2 right offset -0.7, 0
+  set label 'e521/portable-schoolbook' at 0, 3 right offset -0.7, 0
   set label 'crypto_dh/ed521gs/ref' at 0, 4 right offset -0.7, 0
   set label 'nistp521/ifma-4x2-12limb' at 0, 5 right offset -0.7, 0
   set label 'nistp521/libscalarmult' at 0, 6 right offset -0.7, 0
@@ -35,32 +35,32 @@ do for [i = 1:2] {
   set label 'nistp521/s2n-bignum' at 0, 10 right offset -0.7, 0
   set label 'crypto_dh/nist521gs/ref' at 0, 11 right offset -0.7, 0
   set label 'nistp521/openssl' at 0, 12 right offset -0.7, 0
-  set object rect from 0, -0.390 to 0.17884, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '178,835' at 0.17884, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 0.33176, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '331,761' at 0.33176, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 0.64003, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '640,027' at 0.64003, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 0.65153, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '651,526' at 0.65153, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 0.73241, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '732,406' at 0.73241, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 0.2285, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '228,505' at 0.2285, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 0.22913, 6.328 fc rgb '#0072b2' fs solid noborder
-  set label '229,128' at 0.22913, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 0.45052, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '450,520' at 0.45052, 6.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.610 to 0.69132, 8.328 fc rgb '#0072b2' fs solid noborder
-  set label '691,323' at 0.69132, 7.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.610 to 0.69616, 9.328 fc rgb '#0072b2' fs solid noborder
-  set label '696,156' at 0.69616, 8.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.610 to 0.76351, 10.328 fc rgb '#e69f00' fs solid noborder
-  set label '763,514' at 0.76351, 9.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.610 to 0.90461, 11.328 fc rgb '#e69f00' fs solid noborder
-  set label '904,609' at 0.90461, 10.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.610 to 1.131, 12.328 fc rgb '#e69f00' fs solid noborder
-  set label '1,131,006' at 1.131, 11.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 0.17924, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '179,243' at 0.17924, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 0.33118, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '331,181' at 0.33118, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 0.63321, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '633,211' at 0.63321, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 0.63836, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '638,361' at 0.63836, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 0.73186, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '731,865' at 0.73186, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 0.22848, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '228,475' at 0.22848, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 0.22907, 6.328 fc rgb '#0072b2' fs solid noborder
+  set label '229,067' at 0.22907, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 0.45147, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '451,469' at 0.45147, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.610 to 0.68807, 8.328 fc rgb '#0072b2' fs solid noborder
+  set label '688,068' at 0.68807, 7.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.610 to 0.70031, 9.328 fc rgb '#0072b2' fs solid noborder
+  set label '700,306' at 0.70031, 8.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.610 to 0.76652, 10.328 fc rgb '#e69f00' fs solid noborder
+  set label '766,521' at 0.76652, 9.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.610 to 0.90597, 11.328 fc rgb '#e69f00' fs solid noborder
+  set label '905,974' at 0.90597, 10.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.610 to 1.1084, 12.328 fc rgb '#e69f00' fs solid noborder
+  set label '1,108,364' at 1.1084, 11.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -80,15 +80,15 @@ set tmargin at screen 0.9114
 set bmargin at screen 0.1661
 set lmargin at screen 0.3693
 set rmargin at screen 0.9594
-set xrange [0:1.4171]
+set xrange [0:1.3887]
 set yrange [12.6:-0.6]
 set xtics 0.5
 unset ytics
 set xlabel 'millions of cycles' offset 0, 0.1
 set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
 set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
-set label 'e521/portable-schoolbook' at 0, 2 right offset -0.7, 0
-set label 'e521/portable-gs' at 0, 3 right offset -0.7, 0
+set label 'e521/portable-gs' at 0, 2 right offset -0.7, 0
+set label 'e521/portable-schoolbook' at 0, 3 right offset -0.7, 0
 set label 'crypto_dh/ed521gs/ref' at 0, 4 right offset -0.7, 0
 set label 'nistp521/ifma-4x2-12limb' at 0, 5 right offset -0.7, 0
 set label 'nistp521/libscalarmult' at 0, 6 right offset -0.7, 0
@@ -98,32 +98,32 @@ set label 'nistp521/portable-gs' at 0, 9 right offset -0.7, 0
 set label 'nistp521/s2n-bignum' at 0, 10 right offset -0.7, 0
 set label 'crypto_dh/nist521gs/ref' at 0, 11 right offset -0.7, 0
 set label 'nistp521/openssl' at 0, 12 right offset -0.7, 0
-set object rect from 0, -0.390 to 0.17884, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '178,835' at 0.17884, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 0.33176, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '331,761' at 0.33176, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 0.64003, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '640,027' at 0.64003, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 0.65153, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '651,526' at 0.65153, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 0.73241, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '732,406' at 0.73241, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 0.2285, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '228,505' at 0.2285, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 0.22913, 6.328 fc rgb '#0072b2' fs solid noborder
-set label '229,128' at 0.22913, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 0.45052, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '450,520' at 0.45052, 6.969 offset 0.4, 0 font ',7'
-set object rect from 0, 7.610 to 0.69132, 8.328 fc rgb '#0072b2' fs solid noborder
-set label '691,323' at 0.69132, 7.969 offset 0.4, 0 font ',7'
-set object rect from 0, 8.610 to 0.69616, 9.328 fc rgb '#0072b2' fs solid noborder
-set label '696,156' at 0.69616, 8.969 offset 0.4, 0 font ',7'
-set object rect from 0, 9.610 to 0.76351, 10.328 fc rgb '#e69f00' fs solid noborder
-set label '763,514' at 0.76351, 9.969 offset 0.4, 0 font ',7'
-set object rect from 0, 10.610 to 0.90461, 11.328 fc rgb '#e69f00' fs solid noborder
-set label '904,609' at 0.90461, 10.969 offset 0.4, 0 font ',7'
-set object rect from 0, 11.610 to 1.131, 12.328 fc rgb '#e69f00' fs solid noborder
-set label '1,131,006' at 1.131, 11.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 0.17924, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '179,243' at 0.17924, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 0.33118, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '331,181' at 0.33118, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 0.63321, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '633,211' at 0.63321, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 0.63836, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '638,361' at 0.63836, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 0.73186, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '731,865' at 0.73186, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 0.22848, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '228,475' at 0.22848, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 0.22907, 6.328 fc rgb '#0072b2' fs solid noborder
+set label '229,067' at 0.22907, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 0.45147, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '451,469' at 0.45147, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 7.610 to 0.68807, 8.328 fc rgb '#0072b2' fs solid noborder
+set label '688,068' at 0.68807, 7.969 offset 0.4, 0 font ',7'
+set object rect from 0, 8.610 to 0.70031, 9.328 fc rgb '#0072b2' fs solid noborder
+set label '700,306' at 0.70031, 8.969 offset 0.4, 0 font ',7'
+set object rect from 0, 9.610 to 0.76652, 10.328 fc rgb '#e69f00' fs solid noborder
+set label '766,521' at 0.76652, 9.969 offset 0.4, 0 font ',7'
+set object rect from 0, 10.610 to 0.90597, 11.328 fc rgb '#e69f00' fs solid noborder
+set label '905,974' at 0.90597, 10.969 offset 0.4, 0 font ',7'
+set object rect from 0, 11.610 to 1.1084, 12.328 fc rgb '#e69f00' fs solid noborder
+set label '1,108,364' at 1.1084, 11.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -17,29 +17,29 @@ do for [i = 1:2] {
   set bmargin at screen 0.2196
   set lmargin at screen 0.2060
   set rmargin at screen 0.9702
-  set xrange [0:775.71]
+  set xrange [0:759.67]
   set yrange [5.6:-0.6]
   set xtics 100
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
-  set label 'libscalarmult' at 0, 0 right offset -0.7, 0
-  set label 'ifma-8x1-10limb' at 0, 1 right offset -0.7, 0
+  set label 'ifma-8x1-10limb' at 0, 0 right offset -0.7, 0
+  set label 'libscalarmult' at 0, 1 right offset -0.7, 0
   set label 'fma-4x1-10limb' at 0, 2 right offset -0.7, 0
   set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
   set label 'portable-radix56' at 0, 4 right offset -0.7, 0
   set label 'openssl' at 0, 5 right offset -0.7, 0
-  set object rect from 0, -0.390 to 152.61, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '152,609' at 152.61, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 152.79, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '152,786' at 152.79, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 225.07, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '225,071' at 225.07, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 343.2, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '343,195' at 343.2, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 397.36, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '397,363' at 397.36, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 686.95, 5.328 fc rgb '#e69f00' fs solid noborder
-  set label '686,951' at 686.95, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 152.5, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '152,497' at 152.5, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 152.64, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '152,644' at 152.64, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 225.26, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '225,261' at 225.26, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 342.88, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '342,880' at 342.88, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 395.33, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '395,332' at 395.33, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 672.75, 5.328 fc rgb '#e69f00' fs solid noborder
+  set label '672,750' at 672.75, 4.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -59,29 +59,29 @@ set tmargin at screen 0.8554
 set bmargin at screen 0.2712
 set lmargin at screen 0.2260
 set rmargin at screen 0.9594
-set xrange [0:789.45]
+set xrange [0:773.13]
 set yrange [5.6:-0.6]
 set xtics 200
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
-set label 'libscalarmult' at 0, 0 right offset -0.7, 0
-set label 'ifma-8x1-10limb' at 0, 1 right offset -0.7, 0
+set label 'ifma-8x1-10limb' at 0, 0 right offset -0.7, 0
+set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-10limb' at 0, 2 right offset -0.7, 0
 set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
 set label 'portable-radix56' at 0, 4 right offset -0.7, 0
 set label 'openssl' at 0, 5 right offset -0.7, 0
-set object rect from 0, -0.390 to 152.61, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '152,609' at 152.61, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 152.79, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '152,786' at 152.79, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 225.07, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '225,071' at 225.07, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 343.2, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '343,195' at 343.2, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 397.36, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '397,363' at 397.36, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 686.95, 5.328 fc rgb '#e69f00' fs solid noborder
-set label '686,951' at 686.95, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 152.5, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '152,497' at 152.5, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 152.64, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '152,644' at 152.64, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 225.26, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '225,261' at 225.26, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 342.88, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '342,880' at 342.88, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 395.33, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '395,332' at 395.33, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 672.75, 5.328 fc rgb '#e69f00' fs solid noborder
+set label '672,750' at 672.75, 4.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

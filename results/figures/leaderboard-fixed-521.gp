@@ -17,29 +17,29 @@ do for [i = 1:2] {
   set bmargin at screen 0.2196
   set lmargin at screen 0.2962
   set rmargin at screen 0.9702
-  set xrange [0:680.52]
+  set xrange [0:680.28]
   set yrange [5.6:-0.6]
   set xtics 100
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
   set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
   set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
-  set label 'nistp521/ifma-4x2-12limb' at 0, 2 right offset -0.7, 0
-  set label 'nistp521/libscalarmult' at 0, 3 right offset -0.7, 0
+  set label 'nistp521/libscalarmult' at 0, 2 right offset -0.7, 0
+  set label 'nistp521/ifma-4x2-12limb' at 0, 3 right offset -0.7, 0
   set label 'nistp521/fma-4x1-11limb' at 0, 4 right offset -0.7, 0
   set label 'nistp521/openssl' at 0, 5 right offset -0.7, 0
-  set object rect from 0, -0.390 to 40.316, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '40,316' at 40.316, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 62.361, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '62,361' at 62.361, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 45.028, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,028' at 45.028, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 45.229, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,229' at 45.229, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 74.267, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '74,267' at 74.267, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 592.23, 5.328 fc rgb '#e69f00' fs solid noborder
-  set label '592,232' at 592.23, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 40.279, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '40,279' at 40.279, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 62.157, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '62,157' at 62.157, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 45.16, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '45,160' at 45.16, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 45.188, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '45,188' at 45.188, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 74.364, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '74,364' at 74.364, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 592.03, 5.328 fc rgb '#e69f00' fs solid noborder
+  set label '592,026' at 592.03, 4.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -59,29 +59,29 @@ set tmargin at screen 0.8554
 set bmargin at screen 0.2712
 set lmargin at screen 0.3215
 set rmargin at screen 0.9594
-set xrange [0:696.17]
+set xrange [0:695.93]
 set yrange [5.6:-0.6]
 set xtics 200
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
 set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
-set label 'nistp521/ifma-4x2-12limb' at 0, 2 right offset -0.7, 0
-set label 'nistp521/libscalarmult' at 0, 3 right offset -0.7, 0
+set label 'nistp521/libscalarmult' at 0, 2 right offset -0.7, 0
+set label 'nistp521/ifma-4x2-12limb' at 0, 3 right offset -0.7, 0
 set label 'nistp521/fma-4x1-11limb' at 0, 4 right offset -0.7, 0
 set label 'nistp521/openssl' at 0, 5 right offset -0.7, 0
-set object rect from 0, -0.390 to 40.316, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '40,316' at 40.316, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 62.361, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '62,361' at 62.361, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 45.028, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '45,028' at 45.028, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 45.229, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '45,229' at 45.229, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 74.267, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '74,267' at 74.267, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 592.23, 5.328 fc rgb '#e69f00' fs solid noborder
-set label '592,232' at 592.23, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 40.279, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '40,279' at 40.279, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 62.157, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '62,157' at 62.157, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 45.16, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '45,160' at 45.16, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 45.188, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '45,188' at 45.188, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 74.364, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '74,364' at 74.364, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 592.03, 5.328 fc rgb '#e69f00' fs solid noborder
+set label '592,026' at 592.03, 4.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2573
   set lmargin at screen 0.1947
   set rmargin at screen 0.9702
-  set xrange [0:323.61]
+  set xrange [0:324.82]
   set yrange [3.6:-0.6]
   set xtics 50
   unset ytics
@@ -26,14 +26,14 @@ do for [i = 1:2] {
   set label 'libscalarmult' at 0, 1 right offset -0.7, 0
   set label 'fma-4x1-10limb' at 0, 2 right offset -0.7, 0
   set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
-  set object rect from 0, -0.390 to 28.338, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '28,338' at 28.338, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 29.046, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '29,046' at 29.046, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 52.654, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '52,654' at 52.654, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 287.12, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '287,120' at 287.12, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 28.347, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '28,347' at 28.347, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 29.002, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '29,002' at 29.002, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 52.327, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '52,327' at 52.327, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 288.19, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '288,194' at 288.19, 2.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -53,7 +53,7 @@ set tmargin at screen 0.8234
 set bmargin at screen 0.3311
 set lmargin at screen 0.2140
 set rmargin at screen 0.9594
-set xrange [0:329.17]
+set xrange [0:330.41]
 set yrange [3.6:-0.6]
 set xtics 50
 unset ytics
@@ -62,14 +62,14 @@ set label 'ifma-8x1-10limb' at 0, 0 right offset -0.7, 0
 set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-10limb' at 0, 2 right offset -0.7, 0
 set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
-set object rect from 0, -0.390 to 28.338, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '28,338' at 28.338, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 29.046, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '29,046' at 29.046, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 52.654, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '52,654' at 52.654, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 287.12, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '287,120' at 287.12, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 28.347, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '28,347' at 28.347, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 29.002, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '29,002' at 29.002, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 52.327, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '52,327' at 52.327, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 288.19, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '288,194' at 288.19, 2.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

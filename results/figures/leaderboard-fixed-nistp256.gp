@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2369
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:47.953]
+  set xrange [0:47.668]
   set yrange [4.6:-0.6]
   set xtics 5
   unset ytics
@@ -27,16 +27,16 @@ do for [i = 1:2] {
   set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
   set label 's2n' at 0, 3 right offset -0.7, 0
   set label 'openssl' at 0, 4 right offset -0.7, 0
-  set object rect from 0, -0.390 to 17.533, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '17,533' at 17.533, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 17.624, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '17,624' at 17.624, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 21.756, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '21,756' at 21.756, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 40.791, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '40,791' at 40.791, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 43.31, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '43,310' at 43.31, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 17.526, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '17,526' at 17.526, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 17.623, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '17,623' at 17.623, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 21.733, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '21,733' at 21.733, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 40.81, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '40,810' at 40.81, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 43.053, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '43,053' at 43.053, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -56,7 +56,7 @@ set tmargin at screen 0.8410
 set bmargin at screen 0.2982
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:48.662]
+set xrange [0:48.372]
 set yrange [4.6:-0.6]
 set xtics 10
 unset ytics
@@ -66,16 +66,16 @@ set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
 set label 's2n' at 0, 3 right offset -0.7, 0
 set label 'openssl' at 0, 4 right offset -0.7, 0
-set object rect from 0, -0.390 to 17.533, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '17,533' at 17.533, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 17.624, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '17,624' at 17.624, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 21.756, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '21,756' at 21.756, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 40.791, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '40,791' at 40.791, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 43.31, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '43,310' at 43.31, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 17.526, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '17,526' at 17.526, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 17.623, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '17,623' at 17.623, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 21.733, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '21,733' at 21.733, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 40.81, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '40,810' at 40.81, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 43.053, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '43,053' at 43.053, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

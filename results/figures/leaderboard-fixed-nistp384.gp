@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2573
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:589.19]
+  set xrange [0:589.2]
   set yrange [3.6:-0.6]
   set xtics 100
   unset ytics
@@ -26,14 +26,14 @@ do for [i = 1:2] {
   set label 'libscalarmult' at 0, 1 right offset -0.7, 0
   set label 'fma-4x1-8limb' at 0, 2 right offset -0.7, 0
   set label 's2n-bignum' at 0, 3 right offset -0.7, 0
-  set object rect from 0, -0.390 to 31.36, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '31,360' at 31.36, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 31.674, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '31,674' at 31.674, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 42.966, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '42,966' at 42.966, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 523.7, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '523,704' at 523.7, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 31.292, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '31,292' at 31.292, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 31.529, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '31,529' at 31.529, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 42.737, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '42,737' at 42.737, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 523.72, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '523,717' at 523.72, 2.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -53,7 +53,7 @@ set tmargin at screen 0.8234
 set bmargin at screen 0.3311
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:599.03]
+set xrange [0:599.04]
 set yrange [3.6:-0.6]
 set xtics 100
 unset ytics
@@ -62,14 +62,14 @@ set label 'ifma-4x1-8limb' at 0, 0 right offset -0.7, 0
 set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-8limb' at 0, 2 right offset -0.7, 0
 set label 's2n-bignum' at 0, 3 right offset -0.7, 0
-set object rect from 0, -0.390 to 31.36, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '31,360' at 31.36, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 31.674, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '31,674' at 31.674, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 42.966, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '42,966' at 42.966, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 523.7, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '523,704' at 523.7, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 31.292, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '31,292' at 31.292, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 31.529, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '31,529' at 31.529, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 42.737, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '42,737' at 42.737, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 523.72, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '523,717' at 523.72, 2.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -17,9 +17,9 @@ do for [i = 1:2] {
   set bmargin at screen 0.2369
   set lmargin at screen 0.3300
   set rmargin at screen 0.9702
-  set xrange [0:169.1]
+  set xrange [0:124.25]
   set yrange [4.6:-0.6]
-  set xtics 50
+  set xtics 20
   unset ytics
   set xlabel 'thousands of ticks' offset 0, 0.1
   set label 'jac256189/amd64-wnaf' at 0, 0 right offset -0.7, 0
@@ -30,11 +30,11 @@ do for [i = 1:2] {
   set object rect from 0, -0.390 to 107.28, 0.328 fc rgb '#009e73' fs solid noborder
   set label '107,279' at 107.28, -0.031 offset 0.4, 0 font ',7.5'
   set object rect from 0, 0.610 to 44.016, 1.328 fc rgb '#009e73' fs solid noborder
-  set label '44,016 (unconfirmed)' at 44.016, 0.969 offset 0.4, 0 font ',7.5'
+  set label '44,016' at 44.016, 0.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 1.610 to 31.066, 2.328 fc rgb '#e69f00' fs solid noborder
   set label '31,066' at 31.066, 1.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.610 to 36.05, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '36,050 (unconfirmed)' at 36.05, 2.969 offset 0.4, 0 font ',7.5'
+  set label '36,050' at 36.05, 2.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 3.610 to 48.084, 4.328 fc rgb '#e69f00' fs solid noborder
   set label '48,084' at 48.084, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
@@ -56,7 +56,7 @@ set tmargin at screen 0.8410
 set bmargin at screen 0.2982
 set lmargin at screen 0.3574
 set rmargin at screen 0.9594
-set xrange [0:183.76]
+set xrange [0:127.44]
 set yrange [4.6:-0.6]
 set xtics 50
 unset ytics
@@ -69,11 +69,11 @@ set label 'crypto_dh/gls1271/ref4' at 0, 4 right offset -0.7, 0
 set object rect from 0, -0.390 to 107.28, 0.328 fc rgb '#009e73' fs solid noborder
 set label '107,279' at 107.28, -0.031 offset 0.4, 0 font ',7'
 set object rect from 0, 0.610 to 44.016, 1.328 fc rgb '#009e73' fs solid noborder
-set label '44,016 (unconfirmed)' at 44.016, 0.969 offset 0.4, 0 font ',7'
+set label '44,016' at 44.016, 0.969 offset 0.4, 0 font ',7'
 set object rect from 0, 1.610 to 31.066, 2.328 fc rgb '#e69f00' fs solid noborder
 set label '31,066' at 31.066, 1.969 offset 0.4, 0 font ',7'
 set object rect from 0, 2.610 to 36.05, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '36,050 (unconfirmed)' at 36.05, 2.969 offset 0.4, 0 font ',7'
+set label '36,050' at 36.05, 2.969 offset 0.4, 0 font ',7'
 set object rect from 0, 3.610 to 48.084, 4.328 fc rgb '#e69f00' fs solid noborder
 set label '48,084' at 48.084, 3.969 offset 0.4, 0 font ',7'
 plot -1

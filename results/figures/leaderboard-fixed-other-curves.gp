@@ -18,7 +18,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1011
   set lmargin at screen 0.3300
   set rmargin at screen 0.9702
-  set xrange [0:530.66]
+  set xrange [0:530.43]
   set yrange [21.6:-0.6]
   set xtics 100
   unset ytics
@@ -45,50 +45,50 @@ do for [i = 1:2] {
   set label 'crypto_dh/ecfp256e/v01/w8s8' at 0, 19 right offset -0.7, 0
   set label 'crypto_dh/ecfp256s/v01/w8s8' at 0, 20 right offset -0.7, 0
   set label 'crypto_dh/gls1271/ref4' at 0, 21 right offset -0.7, 0
-  set object rect from 0, -0.390 to 62.136, 0.328 fc rgb '#009e73' fs solid noborder
-  set label '62,136' at 62.136, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 72.013, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '72,013' at 72.013, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 126.18, 2.328 fc rgb '#009e73' fs solid noborder
-  set label '126,180' at 126.18, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 138.41, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '138,415' at 138.41, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 70.113, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '70,113' at 70.113, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 410.86, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '410,857' at 410.86, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 67.487, 6.328 fc rgb '#0072b2' fs solid noborder
-  set label '67,487' at 67.487, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 77.83, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '77,830' at 77.83, 6.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.610 to 11.732, 8.328 fc rgb '#0072b2' fs solid noborder
-  set label '11,732' at 11.732, 7.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.610 to 20.469, 9.328 fc rgb '#0072b2' fs solid noborder
-  set label '20,469' at 20.469, 8.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.610 to 75.273, 10.328 fc rgb '#0072b2' fs solid noborder
-  set label '75,273' at 75.273, 9.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.610 to 55.643, 11.328 fc rgb '#0072b2' fs solid noborder
-  set label '55,643' at 55.643, 10.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.610 to 71.45, 12.328 fc rgb '#0072b2' fs solid noborder
-  set label '71,450' at 71.45, 11.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 12.610 to 80.46, 13.328 fc rgb '#0072b2' fs solid noborder
-  set label '80,460' at 80.46, 12.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 13.610 to 53.683, 14.328 fc rgb '#009e73' fs solid noborder
-  set label '53,683' at 53.683, 13.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 14.610 to 61.335, 15.328 fc rgb '#0072b2' fs solid noborder
-  set label '61,335' at 61.335, 14.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 15.610 to 104.46, 16.328 fc rgb '#009e73' fs solid noborder
-  set label '104,455' at 104.46, 15.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 16.610 to 111.21, 17.328 fc rgb '#0072b2' fs solid noborder
-  set label '111,208' at 111.21, 16.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 17.610 to 458.18, 18.328 fc rgb '#0072b2' fs solid noborder
-  set label '458,177' at 458.18, 17.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 18.610 to 35.716, 19.328 fc rgb '#e69f00' fs solid noborder
-  set label '35,716' at 35.716, 18.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 19.610 to 40.449, 20.328 fc rgb '#e69f00' fs solid noborder
-  set label '40,449' at 40.449, 19.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 20.610 to 59.318, 21.328 fc rgb '#e69f00' fs solid noborder
-  set label '59,318' at 59.318, 20.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 62.403, 0.328 fc rgb '#009e73' fs solid noborder
+  set label '62,403' at 62.403, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 71.941, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '71,941' at 71.941, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 126.48, 2.328 fc rgb '#009e73' fs solid noborder
+  set label '126,483' at 126.48, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 138.56, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '138,555' at 138.56, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 70.013, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '70,013' at 70.013, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 412.57, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '412,570' at 412.57, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 67.337, 6.328 fc rgb '#0072b2' fs solid noborder
+  set label '67,337' at 67.337, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 77.619, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '77,619' at 77.619, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.610 to 11.746, 8.328 fc rgb '#0072b2' fs solid noborder
+  set label '11,746' at 11.746, 7.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.610 to 20.497, 9.328 fc rgb '#0072b2' fs solid noborder
+  set label '20,497' at 20.497, 8.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.610 to 75.255, 10.328 fc rgb '#0072b2' fs solid noborder
+  set label '75,255' at 75.255, 9.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.610 to 55.626, 11.328 fc rgb '#0072b2' fs solid noborder
+  set label '55,626' at 55.626, 10.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.610 to 71.487, 12.328 fc rgb '#0072b2' fs solid noborder
+  set label '71,487' at 71.487, 11.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 12.610 to 80.486, 13.328 fc rgb '#0072b2' fs solid noborder
+  set label '80,486' at 80.486, 12.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 13.610 to 53.558, 14.328 fc rgb '#009e73' fs solid noborder
+  set label '53,558' at 53.558, 13.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 14.610 to 61.288, 15.328 fc rgb '#0072b2' fs solid noborder
+  set label '61,288' at 61.288, 14.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 15.610 to 104.2, 16.328 fc rgb '#009e73' fs solid noborder
+  set label '104,195' at 104.2, 15.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 16.610 to 111.28, 17.328 fc rgb '#0072b2' fs solid noborder
+  set label '111,284' at 111.28, 16.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 17.610 to 457.98, 18.328 fc rgb '#0072b2' fs solid noborder
+  set label '457,980' at 457.98, 17.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 18.610 to 35.499, 19.328 fc rgb '#e69f00' fs solid noborder
+  set label '35,499' at 35.499, 18.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 19.610 to 40.013, 20.328 fc rgb '#e69f00' fs solid noborder
+  set label '40,013' at 40.013, 19.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 20.610 to 59.432, 21.328 fc rgb '#e69f00' fs solid noborder
+  set label '59,432' at 59.432, 20.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -109,7 +109,7 @@ set tmargin at screen 0.9409
 set bmargin at screen 0.1109
 set lmargin at screen 0.3574
 set rmargin at screen 0.9594
-set xrange [0:544.27]
+set xrange [0:544.04]
 set yrange [21.6:-0.6]
 set xtics 200
 unset ytics
@@ -136,50 +136,50 @@ set label 'ted256189/ref' at 0, 18 right offset -0.7, 0
 set label 'crypto_dh/ecfp256e/v01/w8s8' at 0, 19 right offset -0.7, 0
 set label 'crypto_dh/ecfp256s/v01/w8s8' at 0, 20 right offset -0.7, 0
 set label 'crypto_dh/gls1271/ref4' at 0, 21 right offset -0.7, 0
-set object rect from 0, -0.390 to 62.136, 0.328 fc rgb '#009e73' fs solid noborder
-set label '62,136' at 62.136, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 72.013, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '72,013' at 72.013, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 126.18, 2.328 fc rgb '#009e73' fs solid noborder
-set label '126,180' at 126.18, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 138.41, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '138,415' at 138.41, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 70.113, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '70,113' at 70.113, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 410.86, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '410,857' at 410.86, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 67.487, 6.328 fc rgb '#0072b2' fs solid noborder
-set label '67,487' at 67.487, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 77.83, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '77,830' at 77.83, 6.969 offset 0.4, 0 font ',7'
-set object rect from 0, 7.610 to 11.732, 8.328 fc rgb '#0072b2' fs solid noborder
-set label '11,732' at 11.732, 7.969 offset 0.4, 0 font ',7'
-set object rect from 0, 8.610 to 20.469, 9.328 fc rgb '#0072b2' fs solid noborder
-set label '20,469' at 20.469, 8.969 offset 0.4, 0 font ',7'
-set object rect from 0, 9.610 to 75.273, 10.328 fc rgb '#0072b2' fs solid noborder
-set label '75,273' at 75.273, 9.969 offset 0.4, 0 font ',7'
-set object rect from 0, 10.610 to 55.643, 11.328 fc rgb '#0072b2' fs solid noborder
-set label '55,643' at 55.643, 10.969 offset 0.4, 0 font ',7'
-set object rect from 0, 11.610 to 71.45, 12.328 fc rgb '#0072b2' fs solid noborder
-set label '71,450' at 71.45, 11.969 offset 0.4, 0 font ',7'
-set object rect from 0, 12.610 to 80.46, 13.328 fc rgb '#0072b2' fs solid noborder
-set label '80,460' at 80.46, 12.969 offset 0.4, 0 font ',7'
-set object rect from 0, 13.610 to 53.683, 14.328 fc rgb '#009e73' fs solid noborder
-set label '53,683' at 53.683, 13.969 offset 0.4, 0 font ',7'
-set object rect from 0, 14.610 to 61.335, 15.328 fc rgb '#0072b2' fs solid noborder
-set label '61,335' at 61.335, 14.969 offset 0.4, 0 font ',7'
-set object rect from 0, 15.610 to 104.46, 16.328 fc rgb '#009e73' fs solid noborder
-set label '104,455' at 104.46, 15.969 offset 0.4, 0 font ',7'
-set object rect from 0, 16.610 to 111.21, 17.328 fc rgb '#0072b2' fs solid noborder
-set label '111,208' at 111.21, 16.969 offset 0.4, 0 font ',7'
-set object rect from 0, 17.610 to 458.18, 18.328 fc rgb '#0072b2' fs solid noborder
-set label '458,177' at 458.18, 17.969 offset 0.4, 0 font ',7'
-set object rect from 0, 18.610 to 35.716, 19.328 fc rgb '#e69f00' fs solid noborder
-set label '35,716' at 35.716, 18.969 offset 0.4, 0 font ',7'
-set object rect from 0, 19.610 to 40.449, 20.328 fc rgb '#e69f00' fs solid noborder
-set label '40,449' at 40.449, 19.969 offset 0.4, 0 font ',7'
-set object rect from 0, 20.610 to 59.318, 21.328 fc rgb '#e69f00' fs solid noborder
-set label '59,318' at 59.318, 20.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 62.403, 0.328 fc rgb '#009e73' fs solid noborder
+set label '62,403' at 62.403, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 71.941, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '71,941' at 71.941, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 126.48, 2.328 fc rgb '#009e73' fs solid noborder
+set label '126,483' at 126.48, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 138.56, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '138,555' at 138.56, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 70.013, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '70,013' at 70.013, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 412.57, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '412,570' at 412.57, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 67.337, 6.328 fc rgb '#0072b2' fs solid noborder
+set label '67,337' at 67.337, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 77.619, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '77,619' at 77.619, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 7.610 to 11.746, 8.328 fc rgb '#0072b2' fs solid noborder
+set label '11,746' at 11.746, 7.969 offset 0.4, 0 font ',7'
+set object rect from 0, 8.610 to 20.497, 9.328 fc rgb '#0072b2' fs solid noborder
+set label '20,497' at 20.497, 8.969 offset 0.4, 0 font ',7'
+set object rect from 0, 9.610 to 75.255, 10.328 fc rgb '#0072b2' fs solid noborder
+set label '75,255' at 75.255, 9.969 offset 0.4, 0 font ',7'
+set object rect from 0, 10.610 to 55.626, 11.328 fc rgb '#0072b2' fs solid noborder
+set label '55,626' at 55.626, 10.969 offset 0.4, 0 font ',7'
+set object rect from 0, 11.610 to 71.487, 12.328 fc rgb '#0072b2' fs solid noborder
+set label '71,487' at 71.487, 11.969 offset 0.4, 0 font ',7'
+set object rect from 0, 12.610 to 80.486, 13.328 fc rgb '#0072b2' fs solid noborder
+set label '80,486' at 80.486, 12.969 offset 0.4, 0 font ',7'
+set object rect from 0, 13.610 to 53.558, 14.328 fc rgb '#009e73' fs solid noborder
+set label '53,558' at 53.558, 13.969 offset 0.4, 0 font ',7'
+set object rect from 0, 14.610 to 61.288, 15.328 fc rgb '#0072b2' fs solid noborder
+set label '61,288' at 61.288, 14.969 offset 0.4, 0 font ',7'
+set object rect from 0, 15.610 to 104.2, 16.328 fc rgb '#009e73' fs solid noborder
+set label '104,195' at 104.2, 15.969 offset 0.4, 0 font ',7'
+set object rect from 0, 16.610 to 111.28, 17.328 fc rgb '#0072b2' fs solid noborder
+set label '111,284' at 111.28, 16.969 offset 0.4, 0 font ',7'
+set object rect from 0, 17.610 to 457.98, 18.328 fc rgb '#0072b2' fs solid noborder
+set label '457,980' at 457.98, 17.969 offset 0.4, 0 font ',7'
+set object rect from 0, 18.610 to 35.499, 19.328 fc rgb '#e69f00' fs solid noborder
+set label '35,499' at 35.499, 18.969 offset 0.4, 0 font ',7'
+set object rect from 0, 19.610 to 40.013, 20.328 fc rgb '#e69f00' fs solid noborder
+set label '40,013' at 40.013, 19.969 offset 0.4, 0 font ',7'
+set object rect from 0, 20.610 to 59.432, 21.328 fc rgb '#e69f00' fs solid noborder
+set label '59,432' at 59.432, 20.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

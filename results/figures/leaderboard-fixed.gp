@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1011
   set lmargin at screen 0.2398
   set rmargin at screen 0.9702
-  set xrange [0:166.53]
+  set xrange [0:167.2]
   set yrange [21.6:-0.6]
   set xtics 20
   unset ytics
@@ -44,50 +44,50 @@ do for [i = 1:2] {
   set label 'portable-radix51-gs' at 0, 19 right offset -0.7, 0
   set label 'amd64-51' at 0, 20 right offset -0.7, 0
   set label 'openssl' at 0, 21 right offset -0.7, 0
-  set object rect from 0, -0.390 to 10.056, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '10,056' at 10.056, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 10.397, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '10,397' at 10.397, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 13.441, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '13,441' at 13.441, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 16.687, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '16,687' at 16.687, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 26.385, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '26,385' at 26.385, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 26.936, 5.328 fc rgb '#e69f00' fs solid noborder
-  set label '26,936' at 26.936, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 29.849, 6.328 fc rgb '#e69f00' fs solid noborder
-  set label '29,849' at 29.849, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 31.554, 7.328 fc rgb '#e69f00' fs solid noborder
-  set label '31,554' at 31.554, 6.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.610 to 67.147, 8.328 fc rgb '#0072b2' fs solid noborder
-  set label '67,147' at 67.147, 7.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.610 to 77.182, 9.328 fc rgb '#0072b2' fs solid noborder
-  set label '77,182' at 77.182, 8.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.610 to 77.856, 10.328 fc rgb '#0072b2' fs solid noborder
-  set label '77,856' at 77.856, 9.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.610 to 79.662, 11.328 fc rgb '#0072b2' fs solid noborder
-  set label '79,662' at 79.662, 10.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.610 to 80.363, 12.328 fc rgb '#0072b2' fs solid noborder
-  set label '80,363' at 80.363, 11.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 12.610 to 80.515, 13.328 fc rgb '#0072b2' fs solid noborder
-  set label '80,515' at 80.515, 12.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 13.610 to 84.105, 14.328 fc rgb '#0072b2' fs solid noborder
-  set label '84,105' at 84.105, 13.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 14.610 to 103.29, 15.328 fc rgb '#0072b2' fs solid noborder
-  set label '103,286' at 103.29, 14.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 10.095, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '10,095' at 10.095, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 10.294, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '10,294' at 10.294, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 13.524, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '13,524' at 13.524, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 16.747, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '16,747' at 16.747, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 26.301, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '26,301' at 26.301, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 26.947, 5.328 fc rgb '#e69f00' fs solid noborder
+  set label '26,947' at 26.947, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 29.862, 6.328 fc rgb '#e69f00' fs solid noborder
+  set label '29,862' at 29.862, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 31.58, 7.328 fc rgb '#e69f00' fs solid noborder
+  set label '31,580' at 31.58, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.610 to 67.452, 8.328 fc rgb '#0072b2' fs solid noborder
+  set label '67,452' at 67.452, 7.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.610 to 77.238, 9.328 fc rgb '#0072b2' fs solid noborder
+  set label '77,238' at 77.238, 8.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.610 to 77.869, 10.328 fc rgb '#0072b2' fs solid noborder
+  set label '77,869' at 77.869, 9.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.610 to 79.83, 11.328 fc rgb '#0072b2' fs solid noborder
+  set label '79,830' at 79.83, 10.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.610 to 80.302, 12.328 fc rgb '#0072b2' fs solid noborder
+  set label '80,302' at 80.302, 11.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 12.610 to 80.491, 13.328 fc rgb '#0072b2' fs solid noborder
+  set label '80,491' at 80.491, 12.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 13.610 to 84.208, 14.328 fc rgb '#0072b2' fs solid noborder
+  set label '84,208' at 84.208, 13.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 14.610 to 103.32, 15.328 fc rgb '#0072b2' fs solid noborder
+  set label '103,319' at 103.32, 14.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 15.610 to 119.73, 16.328 fc rgb '#e69f00' fs solid noborder
-  set label '119,733' at 119.73, 15.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 16.610 to 120.04, 17.328 fc rgb '#e69f00' fs solid noborder
-  set label '120,038' at 120.04, 16.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 17.610 to 121.61, 18.328 fc rgb '#0072b2' fs solid noborder
-  set label '121,608' at 121.61, 17.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 18.610 to 133.52, 19.328 fc rgb '#0072b2' fs solid noborder
-  set label '133,520' at 133.52, 18.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 19.610 to 137.12, 20.328 fc rgb '#e69f00' fs solid noborder
-  set label '137,123' at 137.12, 19.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 20.610 to 146.59, 21.328 fc rgb '#e69f00' fs solid noborder
-  set label '146,589' at 146.59, 20.969 offset 0.4, 0 font ',7.5'
+  set label '119,728' at 119.73, 15.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 16.610 to 119.81, 17.328 fc rgb '#e69f00' fs solid noborder
+  set label '119,813' at 119.81, 16.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 17.610 to 121.18, 18.328 fc rgb '#0072b2' fs solid noborder
+  set label '121,184' at 121.18, 17.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 18.610 to 132.46, 19.328 fc rgb '#0072b2' fs solid noborder
+  set label '132,465' at 132.46, 18.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 19.610 to 136.93, 20.328 fc rgb '#e69f00' fs solid noborder
+  set label '136,926' at 136.93, 19.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 20.610 to 147.18, 21.328 fc rgb '#e69f00' fs solid noborder
+  set label '147,179' at 147.18, 20.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -107,7 +107,7 @@ set tmargin at screen 0.9409
 set bmargin at screen 0.1109
 set lmargin at screen 0.2618
 set rmargin at screen 0.9594
-set xrange [0:169.76]
+set xrange [0:170.45]
 set yrange [21.6:-0.6]
 set xtics 50
 unset ytics
@@ -134,50 +134,50 @@ set label 'portable-radix51' at 0, 18 right offset -0.7, 0
 set label 'portable-radix51-gs' at 0, 19 right offset -0.7, 0
 set label 'amd64-51' at 0, 20 right offset -0.7, 0
 set label 'openssl' at 0, 21 right offset -0.7, 0
-set object rect from 0, -0.390 to 10.056, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '10,056' at 10.056, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 10.397, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '10,397' at 10.397, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 13.441, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '13,441' at 13.441, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 16.687, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '16,687' at 16.687, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 26.385, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '26,385' at 26.385, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 26.936, 5.328 fc rgb '#e69f00' fs solid noborder
-set label '26,936' at 26.936, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 29.849, 6.328 fc rgb '#e69f00' fs solid noborder
-set label '29,849' at 29.849, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 31.554, 7.328 fc rgb '#e69f00' fs solid noborder
-set label '31,554' at 31.554, 6.969 offset 0.4, 0 font ',7'
-set object rect from 0, 7.610 to 67.147, 8.328 fc rgb '#0072b2' fs solid noborder
-set label '67,147' at 67.147, 7.969 offset 0.4, 0 font ',7'
-set object rect from 0, 8.610 to 77.182, 9.328 fc rgb '#0072b2' fs solid noborder
-set label '77,182' at 77.182, 8.969 offset 0.4, 0 font ',7'
-set object rect from 0, 9.610 to 77.856, 10.328 fc rgb '#0072b2' fs solid noborder
-set label '77,856' at 77.856, 9.969 offset 0.4, 0 font ',7'
-set object rect from 0, 10.610 to 79.662, 11.328 fc rgb '#0072b2' fs solid noborder
-set label '79,662' at 79.662, 10.969 offset 0.4, 0 font ',7'
-set object rect from 0, 11.610 to 80.363, 12.328 fc rgb '#0072b2' fs solid noborder
-set label '80,363' at 80.363, 11.969 offset 0.4, 0 font ',7'
-set object rect from 0, 12.610 to 80.515, 13.328 fc rgb '#0072b2' fs solid noborder
-set label '80,515' at 80.515, 12.969 offset 0.4, 0 font ',7'
-set object rect from 0, 13.610 to 84.105, 14.328 fc rgb '#0072b2' fs solid noborder
-set label '84,105' at 84.105, 13.969 offset 0.4, 0 font ',7'
-set object rect from 0, 14.610 to 103.29, 15.328 fc rgb '#0072b2' fs solid noborder
-set label '103,286' at 103.29, 14.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 10.095, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '10,095' at 10.095, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 10.294, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '10,294' at 10.294, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 13.524, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '13,524' at 13.524, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 16.747, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '16,747' at 16.747, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 26.301, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '26,301' at 26.301, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 26.947, 5.328 fc rgb '#e69f00' fs solid noborder
+set label '26,947' at 26.947, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 29.862, 6.328 fc rgb '#e69f00' fs solid noborder
+set label '29,862' at 29.862, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 31.58, 7.328 fc rgb '#e69f00' fs solid noborder
+set label '31,580' at 31.58, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 7.610 to 67.452, 8.328 fc rgb '#0072b2' fs solid noborder
+set label '67,452' at 67.452, 7.969 offset 0.4, 0 font ',7'
+set object rect from 0, 8.610 to 77.238, 9.328 fc rgb '#0072b2' fs solid noborder
+set label '77,238' at 77.238, 8.969 offset 0.4, 0 font ',7'
+set object rect from 0, 9.610 to 77.869, 10.328 fc rgb '#0072b2' fs solid noborder
+set label '77,869' at 77.869, 9.969 offset 0.4, 0 font ',7'
+set object rect from 0, 10.610 to 79.83, 11.328 fc rgb '#0072b2' fs solid noborder
+set label '79,830' at 79.83, 10.969 offset 0.4, 0 font ',7'
+set object rect from 0, 11.610 to 80.302, 12.328 fc rgb '#0072b2' fs solid noborder
+set label '80,302' at 80.302, 11.969 offset 0.4, 0 font ',7'
+set object rect from 0, 12.610 to 80.491, 13.328 fc rgb '#0072b2' fs solid noborder
+set label '80,491' at 80.491, 12.969 offset 0.4, 0 font ',7'
+set object rect from 0, 13.610 to 84.208, 14.328 fc rgb '#0072b2' fs solid noborder
+set label '84,208' at 84.208, 13.969 offset 0.4, 0 font ',7'
+set object rect from 0, 14.610 to 103.32, 15.328 fc rgb '#0072b2' fs solid noborder
+set label '103,319' at 103.32, 14.969 offset 0.4, 0 font ',7'
 set object rect from 0, 15.610 to 119.73, 16.328 fc rgb '#e69f00' fs solid noborder
-set label '119,733' at 119.73, 15.969 offset 0.4, 0 font ',7'
-set object rect from 0, 16.610 to 120.04, 17.328 fc rgb '#e69f00' fs solid noborder
-set label '120,038' at 120.04, 16.969 offset 0.4, 0 font ',7'
-set object rect from 0, 17.610 to 121.61, 18.328 fc rgb '#0072b2' fs solid noborder
-set label '121,608' at 121.61, 17.969 offset 0.4, 0 font ',7'
-set object rect from 0, 18.610 to 133.52, 19.328 fc rgb '#0072b2' fs solid noborder
-set label '133,520' at 133.52, 18.969 offset 0.4, 0 font ',7'
-set object rect from 0, 19.610 to 137.12, 20.328 fc rgb '#e69f00' fs solid noborder
-set label '137,123' at 137.12, 19.969 offset 0.4, 0 font ',7'
-set object rect from 0, 20.610 to 146.59, 21.328 fc rgb '#e69f00' fs solid noborder
-set label '146,589' at 146.59, 20.969 offset 0.4, 0 font ',7'
+set label '119,728' at 119.73, 15.969 offset 0.4, 0 font ',7'
+set object rect from 0, 16.610 to 119.81, 17.328 fc rgb '#e69f00' fs solid noborder
+set label '119,813' at 119.81, 16.969 offset 0.4, 0 font ',7'
+set object rect from 0, 17.610 to 121.18, 18.328 fc rgb '#0072b2' fs solid noborder
+set label '121,184' at 121.18, 17.969 offset 0.4, 0 font ',7'
+set object rect from 0, 18.610 to 132.46, 19.328 fc rgb '#0072b2' fs solid noborder
+set label '132,465' at 132.46, 18.969 offset 0.4, 0 font ',7'
+set object rect from 0, 19.610 to 136.93, 20.328 fc rgb '#e69f00' fs solid noborder
+set label '136,926' at 136.93, 19.969 offset 0.4, 0 font ',7'
+set object rect from 0, 20.610 to 147.18, 21.328 fc rgb '#e69f00' fs solid noborder
+set label '147,179' at 147.18, 20.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2196
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:261.08]
+  set xrange [0:261.06]
   set yrange [5.6:-0.6]
   set xtics 50
   unset ytics
@@ -28,18 +28,18 @@ do for [i = 1:2] {
   set label 's2n' at 0, 3 right offset -0.7, 0
   set label 'openssl' at 0, 4 right offset -0.7, 0
   set label 'portable-5limb' at 0, 5 right offset -0.7, 0
-  set object rect from 0, -0.390 to 71.127, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '71,127' at 71.127, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 71.357, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '71,357' at 71.357, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 111.16, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '111,162' at 111.16, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 152.3, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '152,295' at 152.3, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 177.66, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '177,656' at 177.66, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 232.06, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '232,059' at 232.06, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 71.072, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '71,072' at 71.072, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 71.36, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '71,360' at 71.36, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 111.04, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '111,039' at 111.04, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 152.65, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '152,655' at 152.65, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 177.42, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '177,419' at 177.42, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 232.05, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '232,046' at 232.05, 4.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -59,7 +59,7 @@ set tmargin at screen 0.8554
 set bmargin at screen 0.2712
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:265.44]
+set xrange [0:265.42]
 set yrange [5.6:-0.6]
 set xtics 50
 unset ytics
@@ -70,18 +70,18 @@ set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
 set label 's2n' at 0, 3 right offset -0.7, 0
 set label 'openssl' at 0, 4 right offset -0.7, 0
 set label 'portable-5limb' at 0, 5 right offset -0.7, 0
-set object rect from 0, -0.390 to 71.127, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '71,127' at 71.127, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 71.357, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '71,357' at 71.357, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 111.16, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '111,162' at 111.16, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 152.3, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '152,295' at 152.3, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 177.66, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '177,656' at 177.66, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 232.06, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '232,059' at 232.06, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 71.072, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '71,072' at 71.072, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 71.36, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '71,360' at 71.36, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 111.04, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '111,039' at 111.04, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 152.65, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '152,655' at 152.65, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 177.42, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '177,419' at 177.42, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 232.05, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '232,046' at 232.05, 4.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2369
   set lmargin at screen 0.3300
   set rmargin at screen 0.9702
-  set xrange [0:300.77]
+  set xrange [0:214.87]
   set yrange [4.6:-0.6]
   set xtics 50
   unset ytics
@@ -30,11 +30,11 @@ do for [i = 1:2] {
   set object rect from 0, -0.390 to 108.12, 0.328 fc rgb '#009e73' fs solid noborder
   set label '108,118' at 108.12, -0.031 offset 0.4, 0 font ',7.5'
   set object rect from 0, 0.610 to 44.911, 1.328 fc rgb '#009e73' fs solid noborder
-  set label '44,911 (unconfirmed)' at 44.911, 0.969 offset 0.4, 0 font ',7.5'
+  set label '44,911' at 44.911, 0.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 1.610 to 130.35, 2.328 fc rgb '#e69f00' fs solid noborder
   set label '130,352' at 130.35, 1.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.610 to 185.52, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '185,522 (unconfirmed)' at 185.52, 2.969 offset 0.4, 0 font ',7.5'
+  set label '185,522' at 185.52, 2.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 3.610 to 120.75, 4.328 fc rgb '#e69f00' fs solid noborder
   set label '120,754' at 120.75, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
@@ -56,9 +56,9 @@ set tmargin at screen 0.8410
 set bmargin at screen 0.2982
 set lmargin at screen 0.3574
 set rmargin at screen 0.9594
-set xrange [0:328.97]
+set xrange [0:220.38]
 set yrange [4.6:-0.6]
-set xtics 100
+set xtics 50
 unset ytics
 set xlabel 'thousands of ticks' offset 0, 0.1
 set label 'jac256189/amd64-wnaf' at 0, 0 right offset -0.7, 0
@@ -69,11 +69,11 @@ set label 'crypto_dh/gls1271/ref4' at 0, 4 right offset -0.7, 0
 set object rect from 0, -0.390 to 108.12, 0.328 fc rgb '#009e73' fs solid noborder
 set label '108,118' at 108.12, -0.031 offset 0.4, 0 font ',7'
 set object rect from 0, 0.610 to 44.911, 1.328 fc rgb '#009e73' fs solid noborder
-set label '44,911 (unconfirmed)' at 44.911, 0.969 offset 0.4, 0 font ',7'
+set label '44,911' at 44.911, 0.969 offset 0.4, 0 font ',7'
 set object rect from 0, 1.610 to 130.35, 2.328 fc rgb '#e69f00' fs solid noborder
 set label '130,352' at 130.35, 1.969 offset 0.4, 0 font ',7'
 set object rect from 0, 2.610 to 185.52, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '185,522 (unconfirmed)' at 185.52, 2.969 offset 0.4, 0 font ',7'
+set label '185,522' at 185.52, 2.969 offset 0.4, 0 font ',7'
 set object rect from 0, 3.610 to 120.75, 4.328 fc rgb '#e69f00' fs solid noborder
 set label '120,754' at 120.75, 3.969 offset 0.4, 0 font ',7'
 plot -1

@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.0948
   set lmargin at screen 0.3074
   set rmargin at screen 0.9702
-  set xrange [0:309.52]
+  set xrange [0:310.26]
   set yrange [23.6:-0.6]
   set xtics 50
   unset ytics
@@ -46,54 +46,54 @@ do for [i = 1:2] {
   set label 'amd64-51' at 0, 21 right offset -0.7, 0
   set label 'crypto_dh/curve25519/mpfq' at 0, 22 right offset -0.7, 0
   set label 'portable-10limb' at 0, 23 right offset -0.7, 0
-  set object rect from 0, -0.390 to 45.306, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,306' at 45.306, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 45.463, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,463' at 45.463, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 52.369, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '52,369' at 52.369, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 45.254, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '45,254' at 45.254, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 45.394, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '45,394' at 45.394, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 52.295, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '52,295' at 52.295, 1.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.610 to 64.305, 3.328 fc rgb '#e69f00' fs solid noborder
   set label '64,305' at 64.305, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 71.45, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '71,450' at 71.45, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 77.178, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '77,178' at 77.178, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 77.887, 6.328 fc rgb '#0072b2' fs solid noborder
-  set label '77,887' at 77.887, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 79.778, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '79,778' at 79.778, 6.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.610 to 80.555, 8.328 fc rgb '#0072b2' fs solid noborder
-  set label '80,555' at 80.555, 7.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.610 to 80.616, 9.328 fc rgb '#0072b2' fs solid noborder
-  set label '80,616' at 80.616, 8.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.610 to 84.108, 10.328 fc rgb '#0072b2' fs solid noborder
-  set label '84,108' at 84.108, 9.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.610 to 84.975, 11.328 fc rgb '#e69f00' fs solid noborder
-  set label '84,975' at 84.975, 10.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.610 to 86.507, 12.328 fc rgb '#e69f00' fs solid noborder
-  set label '86,507' at 86.507, 11.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 12.610 to 90.84, 13.328 fc rgb '#0072b2' fs solid noborder
-  set label '90,840' at 90.84, 12.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 13.610 to 103.24, 14.328 fc rgb '#0072b2' fs solid noborder
-  set label '103,242' at 103.24, 13.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 14.610 to 110.46, 15.328 fc rgb '#e69f00' fs solid noborder
-  set label '110,459' at 110.46, 14.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 15.610 to 121.19, 16.328 fc rgb '#e69f00' fs solid noborder
-  set label '121,187' at 121.19, 15.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 16.610 to 122.64, 17.328 fc rgb '#0072b2' fs solid noborder
-  set label '122,636' at 122.64, 16.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 17.610 to 128.93, 18.328 fc rgb '#e69f00' fs solid noborder
-  set label '128,930' at 128.93, 17.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 18.610 to 129.03, 19.328 fc rgb '#e69f00' fs solid noborder
-  set label '129,032' at 129.03, 18.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 19.610 to 133.37, 20.328 fc rgb '#0072b2' fs solid noborder
-  set label '133,366' at 133.37, 19.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 20.610 to 136.57, 21.328 fc rgb '#e69f00' fs solid noborder
-  set label '136,572' at 136.57, 20.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 21.610 to 254.64, 22.328 fc rgb '#e69f00' fs solid noborder
-  set label '254,641' at 254.64, 21.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 22.610 to 268.68, 23.328 fc rgb '#0072b2' fs solid noborder
-  set label '268,679' at 268.68, 22.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 71.534, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '71,534' at 71.534, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 77.269, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '77,269' at 77.269, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 77.855, 6.328 fc rgb '#0072b2' fs solid noborder
+  set label '77,855' at 77.855, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 79.818, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '79,818' at 79.818, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.610 to 80.342, 8.328 fc rgb '#0072b2' fs solid noborder
+  set label '80,342' at 80.342, 7.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.610 to 80.521, 9.328 fc rgb '#0072b2' fs solid noborder
+  set label '80,521' at 80.521, 8.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.610 to 84.165, 10.328 fc rgb '#0072b2' fs solid noborder
+  set label '84,165' at 84.165, 9.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.610 to 85.322, 11.328 fc rgb '#e69f00' fs solid noborder
+  set label '85,322' at 85.322, 10.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.610 to 86.481, 12.328 fc rgb '#e69f00' fs solid noborder
+  set label '86,481' at 86.481, 11.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 12.610 to 90.818, 13.328 fc rgb '#0072b2' fs solid noborder
+  set label '90,818' at 90.818, 12.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 13.610 to 103.14, 14.328 fc rgb '#0072b2' fs solid noborder
+  set label '103,136' at 103.14, 13.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 14.610 to 110.6, 15.328 fc rgb '#e69f00' fs solid noborder
+  set label '110,600' at 110.6, 14.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 15.610 to 120.87, 16.328 fc rgb '#e69f00' fs solid noborder
+  set label '120,867' at 120.87, 15.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 16.610 to 121.41, 17.328 fc rgb '#0072b2' fs solid noborder
+  set label '121,410' at 121.41, 16.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 17.610 to 129.04, 18.328 fc rgb '#e69f00' fs solid noborder
+  set label '129,037' at 129.04, 17.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 18.610 to 129.07, 19.328 fc rgb '#e69f00' fs solid noborder
+  set label '129,070' at 129.07, 18.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 19.610 to 132.46, 20.328 fc rgb '#0072b2' fs solid noborder
+  set label '132,456' at 132.46, 19.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 20.610 to 137.26, 21.328 fc rgb '#e69f00' fs solid noborder
+  set label '137,262' at 137.26, 20.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 21.610 to 253.25, 22.328 fc rgb '#e69f00' fs solid noborder
+  set label '253,247' at 253.25, 21.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 22.610 to 269.32, 23.328 fc rgb '#0072b2' fs solid noborder
+  set label '269,320' at 269.32, 22.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -113,7 +113,7 @@ set tmargin at screen 0.9449
 set bmargin at screen 0.1032
 set lmargin at screen 0.3335
 set rmargin at screen 0.9594
-set xrange [0:316.89]
+set xrange [0:317.65]
 set yrange [23.6:-0.6]
 set xtics 100
 unset ytics
@@ -142,54 +142,54 @@ set label 'portable-radix51-gs' at 0, 20 right offset -0.7, 0
 set label 'amd64-51' at 0, 21 right offset -0.7, 0
 set label 'crypto_dh/curve25519/mpfq' at 0, 22 right offset -0.7, 0
 set label 'portable-10limb' at 0, 23 right offset -0.7, 0
-set object rect from 0, -0.390 to 45.306, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '45,306' at 45.306, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 45.463, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '45,463' at 45.463, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 52.369, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '52,369' at 52.369, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 45.254, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '45,254' at 45.254, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 45.394, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '45,394' at 45.394, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 52.295, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '52,295' at 52.295, 1.969 offset 0.4, 0 font ',7'
 set object rect from 0, 2.610 to 64.305, 3.328 fc rgb '#e69f00' fs solid noborder
 set label '64,305' at 64.305, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 71.45, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '71,450' at 71.45, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 77.178, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '77,178' at 77.178, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 77.887, 6.328 fc rgb '#0072b2' fs solid noborder
-set label '77,887' at 77.887, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 79.778, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '79,778' at 79.778, 6.969 offset 0.4, 0 font ',7'
-set object rect from 0, 7.610 to 80.555, 8.328 fc rgb '#0072b2' fs solid noborder
-set label '80,555' at 80.555, 7.969 offset 0.4, 0 font ',7'
-set object rect from 0, 8.610 to 80.616, 9.328 fc rgb '#0072b2' fs solid noborder
-set label '80,616' at 80.616, 8.969 offset 0.4, 0 font ',7'
-set object rect from 0, 9.610 to 84.108, 10.328 fc rgb '#0072b2' fs solid noborder
-set label '84,108' at 84.108, 9.969 offset 0.4, 0 font ',7'
-set object rect from 0, 10.610 to 84.975, 11.328 fc rgb '#e69f00' fs solid noborder
-set label '84,975' at 84.975, 10.969 offset 0.4, 0 font ',7'
-set object rect from 0, 11.610 to 86.507, 12.328 fc rgb '#e69f00' fs solid noborder
-set label '86,507' at 86.507, 11.969 offset 0.4, 0 font ',7'
-set object rect from 0, 12.610 to 90.84, 13.328 fc rgb '#0072b2' fs solid noborder
-set label '90,840' at 90.84, 12.969 offset 0.4, 0 font ',7'
-set object rect from 0, 13.610 to 103.24, 14.328 fc rgb '#0072b2' fs solid noborder
-set label '103,242' at 103.24, 13.969 offset 0.4, 0 font ',7'
-set object rect from 0, 14.610 to 110.46, 15.328 fc rgb '#e69f00' fs solid noborder
-set label '110,459' at 110.46, 14.969 offset 0.4, 0 font ',7'
-set object rect from 0, 15.610 to 121.19, 16.328 fc rgb '#e69f00' fs solid noborder
-set label '121,187' at 121.19, 15.969 offset 0.4, 0 font ',7'
-set object rect from 0, 16.610 to 122.64, 17.328 fc rgb '#0072b2' fs solid noborder
-set label '122,636' at 122.64, 16.969 offset 0.4, 0 font ',7'
-set object rect from 0, 17.610 to 128.93, 18.328 fc rgb '#e69f00' fs solid noborder
-set label '128,930' at 128.93, 17.969 offset 0.4, 0 font ',7'
-set object rect from 0, 18.610 to 129.03, 19.328 fc rgb '#e69f00' fs solid noborder
-set label '129,032' at 129.03, 18.969 offset 0.4, 0 font ',7'
-set object rect from 0, 19.610 to 133.37, 20.328 fc rgb '#0072b2' fs solid noborder
-set label '133,366' at 133.37, 19.969 offset 0.4, 0 font ',7'
-set object rect from 0, 20.610 to 136.57, 21.328 fc rgb '#e69f00' fs solid noborder
-set label '136,572' at 136.57, 20.969 offset 0.4, 0 font ',7'
-set object rect from 0, 21.610 to 254.64, 22.328 fc rgb '#e69f00' fs solid noborder
-set label '254,641' at 254.64, 21.969 offset 0.4, 0 font ',7'
-set object rect from 0, 22.610 to 268.68, 23.328 fc rgb '#0072b2' fs solid noborder
-set label '268,679' at 268.68, 22.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 71.534, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '71,534' at 71.534, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 77.269, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '77,269' at 77.269, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 77.855, 6.328 fc rgb '#0072b2' fs solid noborder
+set label '77,855' at 77.855, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 79.818, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '79,818' at 79.818, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 7.610 to 80.342, 8.328 fc rgb '#0072b2' fs solid noborder
+set label '80,342' at 80.342, 7.969 offset 0.4, 0 font ',7'
+set object rect from 0, 8.610 to 80.521, 9.328 fc rgb '#0072b2' fs solid noborder
+set label '80,521' at 80.521, 8.969 offset 0.4, 0 font ',7'
+set object rect from 0, 9.610 to 84.165, 10.328 fc rgb '#0072b2' fs solid noborder
+set label '84,165' at 84.165, 9.969 offset 0.4, 0 font ',7'
+set object rect from 0, 10.610 to 85.322, 11.328 fc rgb '#e69f00' fs solid noborder
+set label '85,322' at 85.322, 10.969 offset 0.4, 0 font ',7'
+set object rect from 0, 11.610 to 86.481, 12.328 fc rgb '#e69f00' fs solid noborder
+set label '86,481' at 86.481, 11.969 offset 0.4, 0 font ',7'
+set object rect from 0, 12.610 to 90.818, 13.328 fc rgb '#0072b2' fs solid noborder
+set label '90,818' at 90.818, 12.969 offset 0.4, 0 font ',7'
+set object rect from 0, 13.610 to 103.14, 14.328 fc rgb '#0072b2' fs solid noborder
+set label '103,136' at 103.14, 13.969 offset 0.4, 0 font ',7'
+set object rect from 0, 14.610 to 110.6, 15.328 fc rgb '#e69f00' fs solid noborder
+set label '110,600' at 110.6, 14.969 offset 0.4, 0 font ',7'
+set object rect from 0, 15.610 to 120.87, 16.328 fc rgb '#e69f00' fs solid noborder
+set label '120,867' at 120.87, 15.969 offset 0.4, 0 font ',7'
+set object rect from 0, 16.610 to 121.41, 17.328 fc rgb '#0072b2' fs solid noborder
+set label '121,410' at 121.41, 16.969 offset 0.4, 0 font ',7'
+set object rect from 0, 17.610 to 129.04, 18.328 fc rgb '#e69f00' fs solid noborder
+set label '129,037' at 129.04, 17.969 offset 0.4, 0 font ',7'
+set object rect from 0, 18.610 to 129.07, 19.328 fc rgb '#e69f00' fs solid noborder
+set label '129,070' at 129.07, 18.969 offset 0.4, 0 font ',7'
+set object rect from 0, 19.610 to 132.46, 20.328 fc rgb '#0072b2' fs solid noborder
+set label '132,456' at 132.46, 19.969 offset 0.4, 0 font ',7'
+set object rect from 0, 20.610 to 137.26, 21.328 fc rgb '#e69f00' fs solid noborder
+set label '137,262' at 137.26, 20.969 offset 0.4, 0 font ',7'
+set object rect from 0, 21.610 to 253.25, 22.328 fc rgb '#e69f00' fs solid noborder
+set label '253,247' at 253.25, 21.969 offset 0.4, 0 font ',7'
+set object rect from 0, 22.610 to 269.32, 23.328 fc rgb '#0072b2' fs solid noborder
+set label '269,320' at 269.32, 22.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -21,7 +21,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.0657
   set lmargin at screen 0.4089
   set rmargin at screen 0.9702
-  set xrange [0:3.3375]
+  set xrange [0:2.2663]
   set yrange [12.6:-0.6]
   set xtics 0.5
   unset ytics
@@ -41,18 +41,18 @@ do for [i = 1:2] {
   set label 'jac256189, constant time' at 0, 12 right offset -0.7, 0
   set object rect from 0, -0.390 to 0.67953, -0.151 fc rgb '#0072b2' fs solid noborder
   set label '0.680' at 0.67953, -0.270 offset 0.4, 0 font ',7.5'
-  set object rect from 0, -0.130 to 0.4228, 0.109 fc rgb '#e69f00' fs solid noborder
-  set label '0.423' at 0.4228, -0.010 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.130 to 0.42502, 0.109 fc rgb '#e69f00' fs solid noborder
+  set label '0.425' at 0.42502, -0.010 offset 0.4, 0 font ',7.5'
   set object rect from 0, 0.130 to 0.41539, 0.369 fc rgb '#009e73' fs solid noborder
-  set label '0.415 (unconfirmed)' at 0.41539, 0.250 offset 0.4, 0 font ',7.5'
+  set label '0.415' at 0.41539, 0.250 offset 0.4, 0 font ',7.5'
   set object rect from 0, 0.740 to 0.74777, 0.979 fc rgb '#0072b2' fs solid noborder
   set label '0.748' at 0.74777, 0.860 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.000 to 0.49146, 1.239 fc rgb '#e69f00' fs solid noborder
-  set label '0.491' at 0.49146, 1.120 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.000 to 0.49441, 1.239 fc rgb '#e69f00' fs solid noborder
+  set label '0.494' at 0.49441, 1.120 offset 0.4, 0 font ',7.5'
   set object rect from 0, 1.740 to 0.83383, 1.979 fc rgb '#0072b2' fs solid noborder
   set label '0.834' at 0.83383, 1.860 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.000 to 0.82585, 2.239 fc rgb '#e69f00' fs solid noborder
-  set label '0.826' at 0.82585, 2.120 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.000 to 0.82661, 2.239 fc rgb '#e69f00' fs solid noborder
+  set label '0.827' at 0.82661, 2.120 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.610 to 1, 2.849 fc rgb '#0072b2' fs solid noborder
   set label '1.000' at 1, 2.730 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.870 to 1, 3.109 fc rgb '#e69f00' fs solid noborder
@@ -61,34 +61,34 @@ do for [i = 1:2] {
   set label '1.000' at 1, 3.250 offset 0.4, 0 font ',7.5'
   set object rect from 0, 3.610 to 0.87537, 3.849 fc rgb '#0072b2' fs solid noborder
   set label '0.875' at 0.87537, 3.730 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.870 to 1.2183, 4.109 fc rgb '#e69f00' fs solid noborder
-  set label '1.218' at 1.2183, 3.990 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.870 to 1.2155, 4.109 fc rgb '#e69f00' fs solid noborder
+  set label '1.216' at 1.2155, 3.990 offset 0.4, 0 font ',7.5'
   set object rect from 0, 4.130 to 1.1169, 4.369 fc rgb '#009e73' fs solid noborder
   set label '1.117' at 1.1169, 4.250 offset 0.4, 0 font ',7.5'
   set object rect from 0, 4.610 to 1.1454, 4.849 fc rgb '#0072b2' fs solid noborder
   set label '1.145' at 1.1454, 4.730 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.870 to 2.0129, 5.109 fc rgb '#e69f00' fs solid noborder
-  set label '2.013' at 2.0129, 4.990 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.870 to 2.0042, 5.109 fc rgb '#e69f00' fs solid noborder
+  set label '2.004' at 2.0042, 4.990 offset 0.4, 0 font ',7.5'
   set object rect from 0, 5.130 to 1.9374, 5.369 fc rgb '#009e73' fs solid noborder
   set label '1.937' at 1.9374, 5.250 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.740 to 1.2476, 5.979 fc rgb '#e69f00' fs solid noborder
-  set label '1.248' at 1.2476, 5.860 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.740 to 1.2489, 5.979 fc rgb '#e69f00' fs solid noborder
+  set label '1.249' at 1.2489, 5.860 offset 0.4, 0 font ',7.5'
   set object rect from 0, 6.000 to 1.2056, 6.239 fc rgb '#009e73' fs solid noborder
   set label '1.206' at 1.2056, 6.120 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.740 to 1.7824, 6.979 fc rgb '#e69f00' fs solid noborder
-  set label '1.782' at 1.7824, 6.860 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.740 to 1.7805, 6.979 fc rgb '#e69f00' fs solid noborder
+  set label '1.780' at 1.7805, 6.860 offset 0.4, 0 font ',7.5'
   set object rect from 0, 7.000 to 1.7159, 7.239 fc rgb '#009e73' fs solid noborder
-  set label '1.716 (unconfirmed)' at 1.7159, 7.120 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.870 to 0.71806, 8.109 fc rgb '#e69f00' fs solid noborder
-  set label '0.718' at 0.71806, 7.990 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.870 to 0.48328, 9.109 fc rgb '#e69f00' fs solid noborder
-  set label '0.483' at 0.48328, 8.990 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.870 to 0.56819, 10.109 fc rgb '#e69f00' fs solid noborder
-  set label '0.568' at 0.56819, 9.990 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.870 to 0.87844, 11.109 fc rgb '#e69f00' fs solid noborder
-  set label '0.878' at 0.87844, 10.990 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.870 to 1.0937, 12.109 fc rgb '#e69f00' fs solid noborder
-  set label '1.094' at 1.0937, 11.990 offset 0.4, 0 font ',7.5'
+  set label '1.716' at 1.7159, 7.120 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.870 to 0.71875, 8.109 fc rgb '#e69f00' fs solid noborder
+  set label '0.719' at 0.71875, 7.990 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.870 to 0.48494, 9.109 fc rgb '#e69f00' fs solid noborder
+  set label '0.485' at 0.48494, 8.990 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.870 to 0.56911, 10.109 fc rgb '#e69f00' fs solid noborder
+  set label '0.569' at 0.56911, 9.990 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.870 to 0.88128, 11.109 fc rgb '#e69f00' fs solid noborder
+  set label '0.881' at 0.88128, 10.990 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.870 to 1.0957, 12.109 fc rgb '#e69f00' fs solid noborder
+  set label '1.096' at 1.0957, 11.990 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -109,7 +109,7 @@ set tmargin at screen 0.9367
 set bmargin at screen 0.0731
 set lmargin at screen 0.4410
 set rmargin at screen 0.9594
-set xrange [0:3.7296]
+set xrange [0:2.3241]
 set yrange [12.6:-0.6]
 set xtics 1
 unset ytics
@@ -129,18 +129,18 @@ set label 'ted256189, constant time' at 0, 11 right offset -0.7, 0
 set label 'jac256189, constant time' at 0, 12 right offset -0.7, 0
 set object rect from 0, -0.390 to 0.67953, -0.151 fc rgb '#0072b2' fs solid noborder
 set label '0.680' at 0.67953, -0.270 offset 0.4, 0 font ',7'
-set object rect from 0, -0.130 to 0.4228, 0.109 fc rgb '#e69f00' fs solid noborder
-set label '0.423' at 0.4228, -0.010 offset 0.4, 0 font ',7'
+set object rect from 0, -0.130 to 0.42502, 0.109 fc rgb '#e69f00' fs solid noborder
+set label '0.425' at 0.42502, -0.010 offset 0.4, 0 font ',7'
 set object rect from 0, 0.130 to 0.41539, 0.369 fc rgb '#009e73' fs solid noborder
-set label '0.415 (unconfirmed)' at 0.41539, 0.250 offset 0.4, 0 font ',7'
+set label '0.415' at 0.41539, 0.250 offset 0.4, 0 font ',7'
 set object rect from 0, 0.740 to 0.74777, 0.979 fc rgb '#0072b2' fs solid noborder
 set label '0.748' at 0.74777, 0.860 offset 0.4, 0 font ',7'
-set object rect from 0, 1.000 to 0.49146, 1.239 fc rgb '#e69f00' fs solid noborder
-set label '0.491' at 0.49146, 1.120 offset 0.4, 0 font ',7'
+set object rect from 0, 1.000 to 0.49441, 1.239 fc rgb '#e69f00' fs solid noborder
+set label '0.494' at 0.49441, 1.120 offset 0.4, 0 font ',7'
 set object rect from 0, 1.740 to 0.83383, 1.979 fc rgb '#0072b2' fs solid noborder
 set label '0.834' at 0.83383, 1.860 offset 0.4, 0 font ',7'
-set object rect from 0, 2.000 to 0.82585, 2.239 fc rgb '#e69f00' fs solid noborder
-set label '0.826' at 0.82585, 2.120 offset 0.4, 0 font ',7'
+set object rect from 0, 2.000 to 0.82661, 2.239 fc rgb '#e69f00' fs solid noborder
+set label '0.827' at 0.82661, 2.120 offset 0.4, 0 font ',7'
 set object rect from 0, 2.610 to 1, 2.849 fc rgb '#0072b2' fs solid noborder
 set label '1.000' at 1, 2.730 offset 0.4, 0 font ',7'
 set object rect from 0, 2.870 to 1, 3.109 fc rgb '#e69f00' fs solid noborder
@@ -149,34 +149,34 @@ set object rect from 0, 3.130 to 1, 3.369 fc rgb '#009e73' fs solid noborder
 set label '1.000' at 1, 3.250 offset 0.4, 0 font ',7'
 set object rect from 0, 3.610 to 0.87537, 3.849 fc rgb '#0072b2' fs solid noborder
 set label '0.875' at 0.87537, 3.730 offset 0.4, 0 font ',7'
-set object rect from 0, 3.870 to 1.2183, 4.109 fc rgb '#e69f00' fs solid noborder
-set label '1.218' at 1.2183, 3.990 offset 0.4, 0 font ',7'
+set object rect from 0, 3.870 to 1.2155, 4.109 fc rgb '#e69f00' fs solid noborder
+set label '1.216' at 1.2155, 3.990 offset 0.4, 0 font ',7'
 set object rect from 0, 4.130 to 1.1169, 4.369 fc rgb '#009e73' fs solid noborder
 set label '1.117' at 1.1169, 4.250 offset 0.4, 0 font ',7'
 set object rect from 0, 4.610 to 1.1454, 4.849 fc rgb '#0072b2' fs solid noborder
 set label '1.145' at 1.1454, 4.730 offset 0.4, 0 font ',7'
-set object rect from 0, 4.870 to 2.0129, 5.109 fc rgb '#e69f00' fs solid noborder
-set label '2.013' at 2.0129, 4.990 offset 0.4, 0 font ',7'
+set object rect from 0, 4.870 to 2.0042, 5.109 fc rgb '#e69f00' fs solid noborder
+set label '2.004' at 2.0042, 4.990 offset 0.4, 0 font ',7'
 set object rect from 0, 5.130 to 1.9374, 5.369 fc rgb '#009e73' fs solid noborder
 set label '1.937' at 1.9374, 5.250 offset 0.4, 0 font ',7'
-set object rect from 0, 5.740 to 1.2476, 5.979 fc rgb '#e69f00' fs solid noborder
-set label '1.248' at 1.2476, 5.860 offset 0.4, 0 font ',7'
+set object rect from 0, 5.740 to 1.2489, 5.979 fc rgb '#e69f00' fs solid noborder
+set label '1.249' at 1.2489, 5.860 offset 0.4, 0 font ',7'
 set object rect from 0, 6.000 to 1.2056, 6.239 fc rgb '#009e73' fs solid noborder
 set label '1.206' at 1.2056, 6.120 offset 0.4, 0 font ',7'
-set object rect from 0, 6.740 to 1.7824, 6.979 fc rgb '#e69f00' fs solid noborder
-set label '1.782' at 1.7824, 6.860 offset 0.4, 0 font ',7'
+set object rect from 0, 6.740 to 1.7805, 6.979 fc rgb '#e69f00' fs solid noborder
+set label '1.780' at 1.7805, 6.860 offset 0.4, 0 font ',7'
 set object rect from 0, 7.000 to 1.7159, 7.239 fc rgb '#009e73' fs solid noborder
-set label '1.716 (unconfirmed)' at 1.7159, 7.120 offset 0.4, 0 font ',7'
-set object rect from 0, 7.870 to 0.71806, 8.109 fc rgb '#e69f00' fs solid noborder
-set label '0.718' at 0.71806, 7.990 offset 0.4, 0 font ',7'
-set object rect from 0, 8.870 to 0.48328, 9.109 fc rgb '#e69f00' fs solid noborder
-set label '0.483' at 0.48328, 8.990 offset 0.4, 0 font ',7'
-set object rect from 0, 9.870 to 0.56819, 10.109 fc rgb '#e69f00' fs solid noborder
-set label '0.568' at 0.56819, 9.990 offset 0.4, 0 font ',7'
-set object rect from 0, 10.870 to 0.87844, 11.109 fc rgb '#e69f00' fs solid noborder
-set label '0.878' at 0.87844, 10.990 offset 0.4, 0 font ',7'
-set object rect from 0, 11.870 to 1.0937, 12.109 fc rgb '#e69f00' fs solid noborder
-set label '1.094' at 1.0937, 11.990 offset 0.4, 0 font ',7'
+set label '1.716' at 1.7159, 7.120 offset 0.4, 0 font ',7'
+set object rect from 0, 7.870 to 0.71875, 8.109 fc rgb '#e69f00' fs solid noborder
+set label '0.719' at 0.71875, 7.990 offset 0.4, 0 font ',7'
+set object rect from 0, 8.870 to 0.48494, 9.109 fc rgb '#e69f00' fs solid noborder
+set label '0.485' at 0.48494, 8.990 offset 0.4, 0 font ',7'
+set object rect from 0, 9.870 to 0.56911, 10.109 fc rgb '#e69f00' fs solid noborder
+set label '0.569' at 0.56911, 9.990 offset 0.4, 0 font ',7'
+set object rect from 0, 10.870 to 0.88128, 11.109 fc rgb '#e69f00' fs solid noborder
+set label '0.881' at 0.88128, 10.990 offset 0.4, 0 font ',7'
+set object rect from 0, 11.870 to 1.0957, 12.109 fc rgb '#e69f00' fs solid noborder
+set label '1.096' at 1.0957, 11.990 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -20,19 +20,19 @@ do for [i = 1:2] {
   set lmargin at screen 0.1060
   set rmargin at screen 0.9702
   set xrange [2.4:15.6]
-  set yrange [40:136.38]
+  set yrange [40:136.74]
   set ytics 20
   set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
   set xlabel 'precomputed points, L' offset 0, 0.1
   set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
   array X0[6] = [3, 5, 6, 7, 8, 15]
-  array Y0[6] = [129.713, 127.392, 126.808, 125.65, 125.924, 125.502]
+  array Y0[6] = [130.072, 128.221, 127.185, 126.52, 125.742, 125.98]
   array X1[6] = [3, 5, 6, 7, 8, 15]
-  array Y1[6] = [106.644, 105.519, 104.421, 104.124, 103.632, 104.06]
+  array Y1[6] = [106.878, 105.554, 105.352, 103.662, 104.493, 104.119]
   array X2[6] = [3, 5, 6, 7, 8, 15]
-  array Y2[6] = [63.5883, 63.0744, 62.5741, 61.9133, 62.5603, 63.031]
+  array Y2[6] = [63.8845, 63.4822, 62.4369, 62.1602, 62.8216, 63.6548]
   array X3[6] = [3, 5, 6, 7, 8, 15]
-  array Y3[6] = [55.2189, 54.4848, 54.16, 53.585, 53.9653, 54.3075]
+  array Y3[6] = [55.541, 54.4874, 53.7033, 53.3339, 53.7555, 54.4006]
   plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with linespoints pt 5 ps 0.5 * dot lc rgb '#e69f00', X2 using 2:(Y2[$1]) with linespoints pt 9 ps 0.5 * dot lc rgb '#009e73', X3 using 2:(Y3[$1]) with linespoints pt 13 ps 0.5 * dot lc rgb '#cc79a7'
   unset label
   unset multiplot
@@ -54,19 +54,19 @@ set bmargin at screen 0.1561
 set lmargin at screen 0.1060
 set rmargin at screen 0.9594
 set xrange [2.4:15.6]
-set yrange [40:136.38]
+set yrange [40:136.74]
 set ytics 20
 set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
 set xlabel 'precomputed points, L' offset 0, 0.1
 set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
 array X0[6] = [3, 5, 6, 7, 8, 15]
-array Y0[6] = [129.713, 127.392, 126.808, 125.65, 125.924, 125.502]
+array Y0[6] = [130.072, 128.221, 127.185, 126.52, 125.742, 125.98]
 array X1[6] = [3, 5, 6, 7, 8, 15]
-array Y1[6] = [106.644, 105.519, 104.421, 104.124, 103.632, 104.06]
+array Y1[6] = [106.878, 105.554, 105.352, 103.662, 104.493, 104.119]
 array X2[6] = [3, 5, 6, 7, 8, 15]
-array Y2[6] = [63.5883, 63.0744, 62.5741, 61.9133, 62.5603, 63.031]
+array Y2[6] = [63.8845, 63.4822, 62.4369, 62.1602, 62.8216, 63.6548]
 array X3[6] = [3, 5, 6, 7, 8, 15]
-array Y3[6] = [55.2189, 54.4848, 54.16, 53.585, 53.9653, 54.3075]
+array Y3[6] = [55.541, 54.4874, 53.7033, 53.3339, 53.7555, 54.4006]
 plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with linespoints pt 5 ps 0.5 * dot lc rgb '#e69f00', X2 using 2:(Y2[$1]) with linespoints pt 9 ps 0.5 * dot lc rgb '#009e73', X3 using 2:(Y3[$1]) with linespoints pt 13 ps 0.5 * dot lc rgb '#cc79a7'
 unset label
 unset multiplot
