@@ -136,3 +136,9 @@ def test_all_flags_are_supercops_eight():
     labels = [setting.label for setting in toolchain.settings(all_flags=True)]
     assert len(labels) == 8
     assert {"gcc -march=native -mtune=native -Os", "clang -march=native -O"} <= set(labels)
+
+
+def test_a_kernel_is_timed_again_by_the_name_that_a_warning_gives(tmp_path):
+    name = "field/p2213/portable-gs/square-latency"
+    done = scalarbench("bench", name, "--cc=gcc", "--rounds=1", "--wait=0", "--out", tmp_path)
+    assert done.returncode == 0 and name in done.stdout

@@ -16,9 +16,16 @@ def choose(patterns: Sequence[str], directories: Sequence[Path] = ()) -> list[Ta
     own = catalog.foreign(directories)
     directories_and_libraries = [*catalog.ours(), *library.rows(), *catalog.peers(), *own]
     everything: list[Target] = [*directories_and_libraries, *kernel.discover()]
-    matched = catalog.select(everything, patterns)
+    matched = select(everything, patterns)
     wanted = [t for t in matched if patterns or not (isinstance(t, KernelSet) and t.on_demand)]
     return wanted + [implementation for implementation in own if implementation not in wanted]
+
+
+def select(targets: Sequence[Target], patterns: Sequence[str]) -> list[Target]:
+    """As catalog.select. A kernel's full name, as the tables have it, stands for its set."""
+    sets = [target for target in targets if isinstance(target, KernelSet)]
+    homes = {f"{each.name}/{member.name}": each.name for each in sets for member in each.kernels}
+    return catalog.select(targets, [homes.get(pattern, pattern) for pattern in patterns])
 
 
 def is_prebuilt(target: Target) -> bool:

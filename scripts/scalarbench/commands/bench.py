@@ -10,7 +10,7 @@ import click
 from scalarbench import runfile
 from scalarbench.checks import prepare
 from scalarbench.checks.prepare import Outcome
-from scalarbench.checks.targets import Target, choose
+from scalarbench.checks.targets import Target, choose, select
 from scalarbench.commands import report
 from scalarbench.errors import UserError
 from scalarbench.native import catalog, provenance, toolchain
@@ -116,7 +116,7 @@ def _with_peers(targets: list[Target]) -> list[Target]:
 
 def _asks_for_kernels(patterns: Sequence[str], targets: Sequence[Target]) -> bool:
     """Whether some pattern matches nothing else."""
-    matches = (catalog.select(targets, [pattern]) for pattern in patterns)
+    matches = (select(targets, [pattern]) for pattern in patterns)
     return any(not any(isinstance(t, Implementation) for t in found) for found in matches)
 
 
