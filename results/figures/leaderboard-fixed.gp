@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1011
   set lmargin at screen 0.2398
   set rmargin at screen 0.9702
-  set xrange [0:167.2]
+  set xrange [0:166.67]
   set yrange [21.6:-0.6]
   set xtics 20
   unset ytics
@@ -86,8 +86,8 @@ do for [i = 1:2] {
   set label '132,465' at 132.46, 18.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 19.610 to 136.93, 20.328 fc rgb '#e69f00' fs solid noborder
   set label '136,926' at 136.93, 19.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 20.610 to 147.18, 21.328 fc rgb '#e69f00' fs solid noborder
-  set label '147,179' at 147.18, 20.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 20.610 to 146.72, 21.328 fc rgb '#e69f00' fs solid noborder
+  set label '146,717' at 146.72, 20.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -107,7 +107,7 @@ set tmargin at screen 0.9409
 set bmargin at screen 0.1109
 set lmargin at screen 0.2618
 set rmargin at screen 0.9594
-set xrange [0:170.45]
+set xrange [0:169.91]
 set yrange [21.6:-0.6]
 set xtics 50
 unset ytics
@@ -176,8 +176,8 @@ set object rect from 0, 18.610 to 132.46, 19.328 fc rgb '#0072b2' fs solid nobor
 set label '132,465' at 132.46, 18.969 offset 0.4, 0 font ',7'
 set object rect from 0, 19.610 to 136.93, 20.328 fc rgb '#e69f00' fs solid noborder
 set label '136,926' at 136.93, 19.969 offset 0.4, 0 font ',7'
-set object rect from 0, 20.610 to 147.18, 21.328 fc rgb '#e69f00' fs solid noborder
-set label '147,179' at 147.18, 20.969 offset 0.4, 0 font ',7'
+set object rect from 0, 20.610 to 146.72, 21.328 fc rgb '#e69f00' fs solid noborder
+set label '146,717' at 146.72, 20.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

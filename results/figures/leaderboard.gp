@@ -78,8 +78,8 @@ do for [i = 1:2] {
   set label '103,136' at 103.14, 13.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 14.610 to 110.6, 15.328 fc rgb '#e69f00' fs solid noborder
   set label '110,600' at 110.6, 14.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 15.610 to 120.87, 16.328 fc rgb '#e69f00' fs solid noborder
-  set label '120,867' at 120.87, 15.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 15.610 to 120.93, 16.328 fc rgb '#e69f00' fs solid noborder
+  set label '120,934' at 120.93, 15.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 16.610 to 121.41, 17.328 fc rgb '#0072b2' fs solid noborder
   set label '121,410' at 121.41, 16.969 offset 0.4, 0 font ',7.5'
   set object rect from 0, 17.610 to 129.04, 18.328 fc rgb '#e69f00' fs solid noborder
@@ -174,8 +174,8 @@ set object rect from 0, 13.610 to 103.14, 14.328 fc rgb '#0072b2' fs solid nobor
 set label '103,136' at 103.14, 13.969 offset 0.4, 0 font ',7'
 set object rect from 0, 14.610 to 110.6, 15.328 fc rgb '#e69f00' fs solid noborder
 set label '110,600' at 110.6, 14.969 offset 0.4, 0 font ',7'
-set object rect from 0, 15.610 to 120.87, 16.328 fc rgb '#e69f00' fs solid noborder
-set label '120,867' at 120.87, 15.969 offset 0.4, 0 font ',7'
+set object rect from 0, 15.610 to 120.93, 16.328 fc rgb '#e69f00' fs solid noborder
+set label '120,934' at 120.93, 15.969 offset 0.4, 0 font ',7'
 set object rect from 0, 16.610 to 121.41, 17.328 fc rgb '#0072b2' fs solid noborder
 set label '121,410' at 121.41, 16.969 offset 0.4, 0 font ',7'
 set object rect from 0, 17.610 to 129.04, 18.328 fc rgb '#e69f00' fs solid noborder
