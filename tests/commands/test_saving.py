@@ -12,6 +12,7 @@ import runs
 from scalarbench import runfile
 from scalarbench.checks import prepare
 from scalarbench.cli import main
+from scalarbench.commands import bench as command
 from scalarbench.native import cpu
 from scalarbench.timing import measure, noise
 
@@ -64,6 +65,17 @@ def test_an_interrupted_run_prints_and_saves_what_it_has(bench, tmp_path, monkey
     result = bench(tmp_path)
     assert result.exit_code == 1 and ("Variable base" in result.output) == bool(rounds)
     assert [run.warnings for run in runfile.load_all(tmp_path)] == [[noise.INTERRUPTED]] * rounds
+
+
+@pytest.mark.parametrize(("first", "withdrawn"), [(0.7, True), (0.51, False)])
+def test_a_first_look_on_a_busy_core_is_withdrawn(tmp_path, monkeypatch, first, withdrawn):
+    only, loads = command.choose([NAME], []), iter([first, 0.5])
+    monkeypatch.setattr(command, "choose", lambda *_: only)
+    monkeypatch.setattr(command, "FIRST_LOOK_WAIT", 0)
+    monkeypatch.setattr(measure.Timer, "probe", property(lambda _: next(loads)))
+    arguments = ["bench", "--cc=gcc", "--cflags=-O1", "--rounds=1", "--wait=0", "--out"]
+    result = CliRunner().invoke(main, [*arguments, str(tmp_path)])
+    assert result.exit_code == 0 and ("disregard" in result.output) == withdrawn
 
 
 def test_only_the_newest_stored_runs_are_opened(bench, tmp_path, monkeypatch):

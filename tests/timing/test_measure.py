@@ -39,7 +39,8 @@ class Driver:
         return json.dumps({"name": "variable", "chain_cycles": 8000} | quiet | changes).encode()
 
 
-def timer_on(monkeypatch, driver, earlier=()):
+def timer_on(monkeypatch, driver, earlier=(), core="Some Lake"):
+    monkeypatch.setattr(cpu, "name", lambda: f"Chip(R) ({core})")
     monkeypatch.setattr(measure, "Program", lambda _: driver)
     monkeypatch.setattr(build, "link", lambda *_: None)
     monkeypatch.setattr(build, "driver", lambda *_: None)
@@ -48,9 +49,9 @@ def timer_on(monkeypatch, driver, earlier=()):
     return measure.Timer(toolchain.Setting("gcc", ()), earlier)
 
 
-def timed(monkeypatch, driver, rounds=8, earlier=()):
+def timed(monkeypatch, driver, rounds=8, **machine):
     entry = Entry("curve25519/x", "implementation", "gcc", "ok")
-    timer = timer_on(monkeypatch, driver, earlier)
+    timer = timer_on(monkeypatch, driver, **machine)
     subject = measure.Subject(driver, {"variable": measure.Slot(entry, "variable")})
     timer.measure([subject], rounds, list)
     return runs.run(entry, counter=timer.counter, probe=timer.probe)
@@ -250,6 +251,38 @@ def test_a_core_that_was_busy_throughout_shows_against_a_stored_run(monkeypatch)
     run = runs.run(runs.timed("curve25519/x", 1000), probe=0.7)
     assert "never as idle" in noise.warnings(run, [runs.run(probe=0.5)])[0]
     assert noise.warnings(run, [runs.run(probe=0.5, cpu="Another")]) == []
+
+
+@pytest.mark.parametrize(
+    ("core", "load", "changes", "mark"),
+    [
+        ("Zen 5", 0.65, {}, "unsteady"),
+        ("Zen 5", 0.48, {}, ""),
+        ("Zen 5", 0.40, {}, ""),
+        ("Ice Lake", 0.65, {}, ""),
+        ("Zen 5", 0.65, {"refusals": ()}, ""),
+    ],
+    ids=["busy", "idle", "better than known", "another core", "another counter"],
+)
+def test_a_known_core_needs_no_stored_run(monkeypatch, core, load, changes, mark):
+    driver = Driver({"load": load}, idle=str(load).encode(), **changes)
+    assert figure(timed(monkeypatch, driver, core=core))[1] == mark
+
+
+def test_a_cpu_that_is_busy_throughout_shows_against_the_next(monkeypatch):
+    busy, *others = sorted(os.sched_getaffinity(0), reverse=True)
+    if not others:
+        pytest.skip("needs two CPUs")
+
+    class TwoCores(Driver):
+        def run(self, *arguments):
+            slow = os.sched_getaffinity(0) == {busy}
+            self.idle = b"0.7" if slow else b"0.5"
+            self.rounds = iter([{"load": 0.7, "samples": [900] * 3} if slow else {}])
+            return super().run(*arguments)
+
+    monkeypatch.setattr(cpu, "top_frequency", lambda _: 1)
+    assert figure(timed(monkeypatch, TwoCores())) == (800, "")
 
 
 def test_the_quietest_stored_run_counts_unless_its_idle_load_was_a_freak(monkeypatch):

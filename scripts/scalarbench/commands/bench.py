@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from scalarbench import runfile
+from scalarbench import runfile, stats
 from scalarbench.checks import prepare
 from scalarbench.checks.prepare import Outcome
 from scalarbench.checks.targets import Target, choose, select
@@ -74,9 +74,7 @@ def command(
     # The whole suite takes minutes to build, so X25519 comes first and is shown at once.
     early = [] if patterns else [t for t in targets if t.name.startswith("curve25519/")]
     outcomes = prepare.prepare(early, settings) if early else []
-    if early:
-        console.say("A first look at X25519, while the rest is built:")
-        _first_look(outcomes, settings, timer)
+    first_look = _first_look(outcomes, settings, timer) if early else blank
     outcomes += prepare.prepare([t for t in targets if t not in early], settings)
 
     interrupted = False
@@ -94,6 +92,8 @@ def command(
     finally:
         display.timings(run, each_compiler, kernels or _asks_for_kernels(patterns, targets))
         display.problems(run.entries)
+    if run.probe and stats.was_never_idle(first_look, run.probe):
+        console.sentence(noise.BUSY_FIRST_LOOK, "yellow")
     if run.counter and timer().advice:
         console.say(timer().advice)
     console.say(f"Saved {path}")
@@ -122,13 +122,16 @@ def _asks_for_kernels(patterns: Sequence[str], targets: Sequence[Target]) -> boo
 
 def _first_look(
     outcomes: Sequence[Outcome], settings: Sequence[Setting], timer: Callable[[], Timer]
-) -> None:
+) -> Run:
     """Time the variable base alone, on copies, so that none of these rounds is kept."""
+    console.say("A first look at X25519, while the rest is built:")
     copies = copy.deepcopy(outcomes)
     for subject in (outcome.subject for outcome in copies if outcome.subject):
         subject.slots = {VARIABLE.name: subject.slots[VARIABLE.name]}
     _time(copies, FIRST_LOOK_ROUNDS, timer, FIRST_LOOK_WAIT)
-    display.timings(_run(copies, settings, timer))
+    run = _run(copies, settings, timer)
+    display.timings(run)
+    return run
 
 
 def _time(

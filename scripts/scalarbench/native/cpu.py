@@ -108,6 +108,11 @@ def name() -> str:
     return describe(info["model name"], info["vendor_id"], *numbers)
 
 
+def core() -> str:
+    """What `name` has in brackets, such as "Zen 3"."""
+    return name().rpartition("(")[2].removesuffix(")")
+
+
 _SIGNATURE = ("cpu family", "model", "stepping")
 
 

@@ -23,6 +23,11 @@ from scalarbench.runfile import Counter, Round, Run
 
 LOAD_SLACK = stats.LOAD_SLACK
 LOAD_READINGS = 10_000
+# The idle load of drivers/core.h's loops is a constant of a core's design. These were measured
+# with the time-stamp counter.
+IDLE_LOADS = {"Ice Lake": 0.636, "Zen 5": 0.477}
+# Before any round, the load is read on so many CPUs in turn: one may have a busy sibling.
+FIRST_LOOKS = 4
 # Readings of the chain that are this close were taken at the same clock rate.
 CLOCK_DRIFT = 0.015
 # The usual warm-up, and the one that shows whether the usual one is enough, in microseconds.
@@ -135,7 +140,6 @@ class Timer:
         """`earlier` are runs of this machine. They expose a sibling that is never idle now."""
         self.loads = Program(build.link([build.driver(setting, "loads.c", "timing.c")], setting))
         self.idle = math.inf
-        self._known_idle = stats.idle_load(earlier)
         # The names with a job that a quiet core did not make steady.
         self.restless: set[str] = set()
         self.taken: list[tuple[Round, float, bool]] = []
@@ -150,6 +154,9 @@ class Timer:
             self.source, self.counter = "ticks", scaled_counter(cpu.abi(), reason)
             if "Permission denied" in reason and _is_paranoid():
                 self.advice = f"To allow the hardware counter: {ALLOW_COUNTER}"
+        self._known_idle = stats.idle_load(earlier)
+        if self.source == "ticks":
+            self._known_idle = min(self._known_idle, IDLE_LOADS.get(cpu.core(), math.inf))
 
     def measure(
         self,
@@ -164,6 +171,10 @@ class Timer:
             for subject in _by_urgency(subjects)
         ]
         try:
+            with pinned() as move:
+                for _ in range(FIRST_LOOKS):
+                    self._look()
+                    move()
             with pinned() as move:
                 self._reach(goals, rounds, advance, wait, move)
         finally:

@@ -7,6 +7,7 @@ from scalarbench.runfile import Run
 
 TOLERANCE = stats.TOLERANCE
 INTERRUPTED = "The run was interrupted, so figures may be missing or have too few rounds."
+BUSY_FIRST_LOOK = "The core was never idle during the first look at X25519: disregard that table."
 
 
 def warnings(run: Run, earlier: Sequence[Run] = (), restless: Collection[str] = ()) -> list[str]:
