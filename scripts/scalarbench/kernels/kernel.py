@@ -63,7 +63,7 @@ class KernelSet:
         return with_common(files)
 
     def compile(self, setting: Setting) -> build.Unit:
-        return build.compile_files(self.files(), setting)
+        return build.compile_files(self.files(), setting.lean)
 
     def program(self, setting: Setting) -> Program:
         units = [build.driver(setting, "kernels.c", "timing.c"), self.compile(setting)]

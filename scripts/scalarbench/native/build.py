@@ -48,6 +48,7 @@ def library(implementation: Implementation, setting: Setting) -> Unit:
     """The objects of the directory's own sources, and no others."""
     files = _files(implementation)
     options = _options(implementation)
+    setting = setting if implementation.kind == "foreign" else setting.lean
     try:
         if any(name.endswith(compiling.CPP_SUFFIXES) and "/" not in name for name in files):
             return _with_cpp(files, setting, options)

@@ -15,9 +15,6 @@ from scalarbench.native import cache, flags
 LEVELS = ("-O3", "-Os", "-O2", "-O")
 # What SUPERCOP's okcompilers/c gives every compiler besides the target and the level.
 FIXED = ("-fwrapv", "-fPIC", "-fPIE", "-gdwarf-4", "-Wall")
-# Line numbers and inlined frames, but no variables. The machine code is the same, and it takes a
-# third less time to compile.
-DEBUGGING = "-g1"
 # The environment's variables that change what a compiler reads or writes.
 _VARIABLES = (
     *("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH"),
@@ -36,7 +33,15 @@ class Setting:
     @property
     def command(self) -> list[str]:
         """Builds run in a folder of their own, so its paths are absolute."""
-        return [self.cc, *FIXED, DEBUGGING, *flags.anchored(self.flags, Path.cwd())]
+        return [self.cc, *FIXED, *flags.anchored(self.flags, Path.cwd())]
+
+    @property
+    def lean(self) -> "Setting":
+        """For our own code: the same machine code and line numbers, in a third less time.
+
+        It describes no variables, so the linker could not say where a user's clashing one is.
+        """
+        return Setting(self.cc, ("-g1", *self.flags), self.libraries)
 
     @property
     def compiling(self) -> list[str]:
