@@ -29,7 +29,7 @@ PAUSE = "if (!woken && T > 3500) spent += 6000000, woken = microseconds();"
 
 def take_round(cost, counter="ticks", limit="0.55", **changes):
     parts = {"load": "0.5", "works": "1", "pause": "", "baseline": "NULL"} | changes
-    files = {name: (paths.DRIVERS / name).read_bytes() for name in ("timing.h", "answers.h")}
+    files = {path.name: path.read_bytes() for path in paths.DRIVERS.glob("*.h")}
     files["core.h"] = Path(__file__).with_name("simulated_core.h").read_bytes()
     source = MAIN.format(cost=cost, **parts).encode()
     files["main.c"] = source.replace(

@@ -1,6 +1,8 @@
+#define _GNU_SOURCE 1
 #include "timing.h"
 #include "answers.h"
 #include "core.h"
+#include "pages.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,6 +63,7 @@ static int is_plausible(int64_t clock) {
 
 void timing_start(char **arguments) {
   char *rest;
+  take_own_pages();
   hardware = !strcmp(arguments[0], "perf");
   random_state = strtoull(arguments[1], NULL, 10);
   quiet_limit = strtod(arguments[2], &rest);

@@ -13,7 +13,7 @@ typedef struct {
 /* The arguments are COUNTER SEED LIMIT[,WARM_UP[,PATIENCE]]. COUNTER is "perf", the hardware's
  * cycle counter, or "ticks", the fixed-rate one. The core is taken for quiet while its load reads
  * at most LIMIT. A job runs for WARM_UP microseconds before it is measured, and gives up after
- * PATIENCE of them without a quiet sample. */
+ * PATIENCE of them without a quiet sample. It also moves the process to pages of its own. */
 void timing_start(char **arguments);
 
 /* Ends the program with a message unless the counter counts. Elsewhere, a bad reading only spoils
