@@ -127,6 +127,11 @@ def doubt(rounds: list[Round]) -> str:
     return _statistics(rounds)[-1]
 
 
+def interval(rounds: list[Round]) -> float:
+    """The `uncertainty` of these rounds' figure."""
+    return _statistics(rounds)[3]
+
+
 def _quartiles(values: Sequence[float]) -> list[float]:
     return statistics.quantiles(values, method="inclusive") if values[1:] else [values[0]] * 3
 

@@ -87,6 +87,15 @@ def test_rounds_on_a_higher_level_are_left_out_even_if_they_are_most(monkeypatch
     assert figure(timed(monkeypatch, Driver({}, high, high))) == (800, "")
 
 
+@pytest.mark.parametrize(("scatter", "taken"), [(0, 4), (6, 8)])
+def test_rounds_that_scatter_get_company(monkeypatch, scatter, taken):
+    driver = Driver(*({"samples": [600 + i * scatter] * 3} for i in (0, 1, -1, 1, -1)))
+    timer, entry = timer_on(monkeypatch, driver), Entry("p261/x", "implementation", "gcc", "ok")
+    subject = measure.Subject(driver, {"variable": measure.Slot(entry, "variable")})
+    timer.measure([subject], 4, list, 60)
+    assert (len(entry.series["variable"]), figure(runs.run(entry))) == (taken, (800, ""))
+
+
 def test_one_low_round_does_not_set_the_level(monkeypatch):
     assert figure(timed(monkeypatch, Driver({}, {"samples": [500] * 3}, *[{}] * 6))) == (800, "")
 

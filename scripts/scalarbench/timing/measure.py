@@ -39,6 +39,8 @@ PATIENCE, LONG_PATIENCE = 5_000, 80_000
 RETRY_SECONDS, RETRY_SECONDS_EACH = 10, 0.004
 # Jobs with fewer good rounds than this come first, and have this much in place of RETRY_SECONDS.
 MIN_ROUNDS, RESCUE_SECONDS = 4, 50
+# For three runs to agree within 1%, a figure's interval must be about this narrow.
+PRECISION = 0.004
 # Replacements go round so many programs at a time, so that a busy machine finishes some figures.
 PROGRAMS_AT_ONCE = 12
 # A job is given up when a quiet core has not made it steady in so many tries for each round wanted.
@@ -93,14 +95,15 @@ class Job:
     # How many of its rounds ended on a quiet core, whether they count or not.
     tries: int = 0
 
-    def lacks(self, rounds: int) -> bool:
-        """Rounds that disagree are taken up to twice as often."""
+    def lacks(self, rounds: int, precision: float = math.inf) -> bool:
+        """Rounds that disagree, or leave a wider interval, are taken up to twice as often."""
         if self.tries >= TRIES_EACH * rounds:
             return False
         good = len(stats.counted(self.slot.rounds))
         if good >= 2 * rounds or good < rounds:
             return good < rounds
-        return stats.doubt(self.slot.rounds) == stats.UNSTEADY
+        doubt = stats.doubt(self.slot.rounds)
+        return doubt == stats.UNSTEADY if doubt else stats.interval(self.slot.rounds) > precision
 
     @property
     def is_restless(self) -> bool:
@@ -127,10 +130,11 @@ class _Goal:
     subject: Subject
     jobs: list[Job]
     rounds: int
+    precision: float = PRECISION
 
     @property
     def lacking(self) -> list[Job]:
-        return [job for job in self.jobs if job.lacks(self.rounds)]
+        return [job for job in self.jobs if job.lacks(self.rounds, self.precision)]
 
 
 class Timer:
@@ -230,8 +234,8 @@ class Timer:
         if wait is None and rounds >= stats.REPEATS:
             rescue = max(end, due + RESCUE_SECONDS)
         needs = [
-            _Goal(goal.subject, goal.jobs, min(rounds, least))
-            for least in (stats.REPEATS, MIN_ROUNDS)
+            _Goal(goal.subject, goal.jobs, min(rounds, least), precision)
+            for least, precision in ((stats.REPEATS, math.inf), (MIN_ROUNDS, PRECISION))
             for goal in goals
         ]
         self._replace(needs, move, rescue)
