@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'Optimization stages of the ladder on doubles' at screen 0.0085, screen 0.9228 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
   unset key
   set border 3 lw 0.7
   set tics nomirror out scale 0.4
@@ -15,7 +15,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2573
   set lmargin at screen 0.2736
   set rmargin at screen 0.6070
-  set xrange [0:397.84]
+  set xrange [0:331.39]
   set yrange [4.6:-0.6]
   set xtics 100
   unset ytics
@@ -25,36 +25,36 @@ do for [i = 1:2] {
   set label '2: vector products' at 0, 2 right offset -0.7, 0
   set label '3: some vector carries' at 0, 3 right offset -0.7, 0
   set label '4: vector ladder' at 0, 4 right offset -0.7, 0
-  set object rect from 0, -0.390 to 293.49, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '293,494' at 293.49, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 288.38, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '288,378' at 288.38, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 199.66, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '199,663' at 199.66, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 162.24, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '162,240' at 162.24, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 99.446, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '99,446' at 99.446, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 244.47, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '244,472' at 244.47, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 239.54, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '239,536' at 239.54, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 167.97, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '167,969' at 167.97, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 138.2, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '138,201' at 138.2, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 81.232, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '81,232' at 81.232, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
   set lmargin at screen 0.6368
   set rmargin at screen 0.9702
-  set xrange [0:10.156]
+  set xrange [0:12.433]
   set yrange [4.6:-0.6]
   set xtics 5
   unset ytics
   set xlabel 'operations per cycle' offset 0, 0.1
-  set object rect from 0, -0.390 to 2.3954, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '2.395' at 2.3954, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 2.4379, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '2.438' at 2.4379, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 3.6335, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '3.633' at 3.6335, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 4.6728, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '4.673' at 4.6728, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 8.1791, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '8.179' at 8.1791, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 2.8757, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.876' at 2.8757, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 2.935, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.935' at 2.935, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 4.3191, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '4.319' at 4.3191, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 5.4856, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '5.486' at 5.4856, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 10.013, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '10.01' at 10.013, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -72,9 +72,9 @@ set tmargin at screen 0.9338
 set bmargin at screen 0.3311
 set lmargin at screen 0.2976
 set rmargin at screen 0.6082
-set xrange [0:423.28]
+set xrange [0:352.58]
 set yrange [4.6:-0.6]
-set xtics 500
+set xtics 200
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'Scalar' at 0, 0 right offset -0.7, 0
@@ -82,36 +82,36 @@ set label '1: vector additions' at 0, 1 right offset -0.7, 0
 set label '2: vector products' at 0, 2 right offset -0.7, 0
 set label '3: some vector carries' at 0, 3 right offset -0.7, 0
 set label '4: vector ladder' at 0, 4 right offset -0.7, 0
-set object rect from 0, -0.390 to 293.49, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '293,494' at 293.49, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 288.38, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '288,378' at 288.38, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 199.66, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '199,663' at 199.66, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 162.24, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '162,240' at 162.24, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 99.446, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '99,446' at 99.446, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 244.47, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '244,472' at 244.47, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 239.54, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '239,536' at 239.54, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 167.97, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '167,969' at 167.97, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 138.2, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '138,201' at 138.2, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 81.232, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '81,232' at 81.232, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label
 set lmargin at screen 0.6488
 set rmargin at screen 0.9594
-set xrange [0:10.618]
+set xrange [0:12.998]
 set yrange [4.6:-0.6]
 set xtics 10
 unset ytics
 set xlabel 'operations per cycle' offset 0, 0.1
-set object rect from 0, -0.390 to 2.3954, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '2.395' at 2.3954, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 2.4379, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '2.438' at 2.4379, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 3.6335, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '3.633' at 3.6335, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 4.6728, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '4.673' at 4.6728, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 8.1791, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '8.179' at 8.1791, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 2.8757, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '2.876' at 2.8757, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 2.935, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '2.935' at 2.935, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 4.3191, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '4.319' at 4.3191, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 5.4856, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '5.486' at 5.4856, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 10.013, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '10.01' at 10.013, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

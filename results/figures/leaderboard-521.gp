@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'E-521 and P-521, variable base' at screen 0.0085, screen 0.9564 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9032 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9032 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.8451 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.8451 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,50 +17,50 @@ do for [i = 1:2] {
   set bmargin at screen 0.1452
   set lmargin at screen 0.3413
   set rmargin at screen 0.9702
-  set xrange [0:1.3433]
+  set xrange [0:913.16]
   set yrange [12.6:-0.6]
-  set xtics 0.2
+  set xtics 200
   unset ytics
-  set xlabel 'millions of cycles' offset 0, 0.1
+  set xlabel 'thousands of cycles' offset 0, 0.1
   set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
   set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
   set label 'e521/portable-gs' at 0, 2 right offset -0.7, 0
   set label 'e521/portable-schoolbook' at 0, 3 right offset -0.7, 0
   set label 'crypto_dh/ed521gs/ref' at 0, 4 right offset -0.7, 0
-  set label 'nistp521/ifma-4x2-12limb' at 0, 5 right offset -0.7, 0
-  set label 'nistp521/libscalarmult' at 0, 6 right offset -0.7, 0
+  set label 'nistp521/libscalarmult' at 0, 5 right offset -0.7, 0
+  set label 'nistp521/ifma-4x2-12limb' at 0, 6 right offset -0.7, 0
   set label 'nistp521/fma-4x1-11limb' at 0, 7 right offset -0.7, 0
-  set label 'nistp521/portable-schoolbook' at 0, 8 right offset -0.7, 0
-  set label 'nistp521/portable-gs' at 0, 9 right offset -0.7, 0
+  set label 'nistp521/portable-gs' at 0, 8 right offset -0.7, 0
+  set label 'nistp521/portable-schoolbook' at 0, 9 right offset -0.7, 0
   set label 'nistp521/s2n-bignum' at 0, 10 right offset -0.7, 0
-  set label 'crypto_dh/nist521gs/ref' at 0, 11 right offset -0.7, 0
-  set label 'nistp521/openssl' at 0, 12 right offset -0.7, 0
-  set object rect from 0, -0.390 to 0.17924, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '179,243' at 0.17924, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 0.33118, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '331,181' at 0.33118, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 0.63321, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '633,211' at 0.63321, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 0.63836, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '638,361' at 0.63836, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 0.73186, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '731,865' at 0.73186, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 0.22848, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '228,475' at 0.22848, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 0.22907, 6.328 fc rgb '#0072b2' fs solid noborder
-  set label '229,067' at 0.22907, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 0.45147, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '451,469' at 0.45147, 6.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.610 to 0.68807, 8.328 fc rgb '#0072b2' fs solid noborder
-  set label '688,068' at 0.68807, 7.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.610 to 0.70031, 9.328 fc rgb '#0072b2' fs solid noborder
-  set label '700,306' at 0.70031, 8.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.610 to 0.76652, 10.328 fc rgb '#e69f00' fs solid noborder
-  set label '766,521' at 0.76652, 9.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.610 to 0.90597, 11.328 fc rgb '#e69f00' fs solid noborder
-  set label '905,974' at 0.90597, 10.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.610 to 1.1084, 12.328 fc rgb '#e69f00' fs solid noborder
-  set label '1,108,364' at 1.1084, 11.969 offset 0.4, 0 font ',7.5'
+  set label 'nistp521/openssl' at 0, 11 right offset -0.7, 0
+  set label 'crypto_dh/nist521gs/ref' at 0, 12 right offset -0.7, 0
+  set object rect from 0, -0.390 to 138.98, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '138,977' at 138.98, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 226.85, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '226,847' at 226.85, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 502.94, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '502,944' at 502.94, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 521.12, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '521,118' at 521.12, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 619.8, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '619,802' at 619.8, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 167.15, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '167,146' at 167.15, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 169.22, 6.328 fc rgb '#0072b2' fs solid noborder
+  set label '169,218' at 169.22, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 299.13, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '299,133' at 299.13, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.610 to 580.55, 8.328 fc rgb '#0072b2' fs solid noborder
+  set label '580,547' at 580.55, 7.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.610 to 586.28, 9.328 fc rgb '#0072b2' fs solid noborder
+  set label '586,279' at 586.28, 8.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.610 to 667.6, 10.328 fc rgb '#e69f00' fs solid noborder
+  set label '667,602' at 667.6, 9.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.610 to 770.92, 11.328 fc rgb '#e69f00' fs solid noborder
+  set label '770,915' at 770.92, 10.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.610 to 786.19, 12.328 fc rgb '#e69f00' fs solid noborder
+  set label '786,195' at 786.19, 11.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -80,50 +80,50 @@ set tmargin at screen 0.9114
 set bmargin at screen 0.1661
 set lmargin at screen 0.3693
 set rmargin at screen 0.9594
-set xrange [0:1.3887]
+set xrange [0:937.5]
 set yrange [12.6:-0.6]
-set xtics 0.5
+set xtics 200
 unset ytics
-set xlabel 'millions of cycles' offset 0, 0.1
+set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
 set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
 set label 'e521/portable-gs' at 0, 2 right offset -0.7, 0
 set label 'e521/portable-schoolbook' at 0, 3 right offset -0.7, 0
 set label 'crypto_dh/ed521gs/ref' at 0, 4 right offset -0.7, 0
-set label 'nistp521/ifma-4x2-12limb' at 0, 5 right offset -0.7, 0
-set label 'nistp521/libscalarmult' at 0, 6 right offset -0.7, 0
+set label 'nistp521/libscalarmult' at 0, 5 right offset -0.7, 0
+set label 'nistp521/ifma-4x2-12limb' at 0, 6 right offset -0.7, 0
 set label 'nistp521/fma-4x1-11limb' at 0, 7 right offset -0.7, 0
-set label 'nistp521/portable-schoolbook' at 0, 8 right offset -0.7, 0
-set label 'nistp521/portable-gs' at 0, 9 right offset -0.7, 0
+set label 'nistp521/portable-gs' at 0, 8 right offset -0.7, 0
+set label 'nistp521/portable-schoolbook' at 0, 9 right offset -0.7, 0
 set label 'nistp521/s2n-bignum' at 0, 10 right offset -0.7, 0
-set label 'crypto_dh/nist521gs/ref' at 0, 11 right offset -0.7, 0
-set label 'nistp521/openssl' at 0, 12 right offset -0.7, 0
-set object rect from 0, -0.390 to 0.17924, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '179,243' at 0.17924, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 0.33118, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '331,181' at 0.33118, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 0.63321, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '633,211' at 0.63321, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 0.63836, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '638,361' at 0.63836, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 0.73186, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '731,865' at 0.73186, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 0.22848, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '228,475' at 0.22848, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 0.22907, 6.328 fc rgb '#0072b2' fs solid noborder
-set label '229,067' at 0.22907, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 0.45147, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '451,469' at 0.45147, 6.969 offset 0.4, 0 font ',7'
-set object rect from 0, 7.610 to 0.68807, 8.328 fc rgb '#0072b2' fs solid noborder
-set label '688,068' at 0.68807, 7.969 offset 0.4, 0 font ',7'
-set object rect from 0, 8.610 to 0.70031, 9.328 fc rgb '#0072b2' fs solid noborder
-set label '700,306' at 0.70031, 8.969 offset 0.4, 0 font ',7'
-set object rect from 0, 9.610 to 0.76652, 10.328 fc rgb '#e69f00' fs solid noborder
-set label '766,521' at 0.76652, 9.969 offset 0.4, 0 font ',7'
-set object rect from 0, 10.610 to 0.90597, 11.328 fc rgb '#e69f00' fs solid noborder
-set label '905,974' at 0.90597, 10.969 offset 0.4, 0 font ',7'
-set object rect from 0, 11.610 to 1.1084, 12.328 fc rgb '#e69f00' fs solid noborder
-set label '1,108,364' at 1.1084, 11.969 offset 0.4, 0 font ',7'
+set label 'nistp521/openssl' at 0, 11 right offset -0.7, 0
+set label 'crypto_dh/nist521gs/ref' at 0, 12 right offset -0.7, 0
+set object rect from 0, -0.390 to 138.98, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '138,977' at 138.98, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 226.85, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '226,847' at 226.85, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 502.94, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '502,944' at 502.94, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 521.12, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '521,118' at 521.12, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 619.8, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '619,802' at 619.8, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 167.15, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '167,146' at 167.15, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 169.22, 6.328 fc rgb '#0072b2' fs solid noborder
+set label '169,218' at 169.22, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 299.13, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '299,133' at 299.13, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 7.610 to 580.55, 8.328 fc rgb '#0072b2' fs solid noborder
+set label '580,547' at 580.55, 7.969 offset 0.4, 0 font ',7'
+set object rect from 0, 8.610 to 586.28, 9.328 fc rgb '#0072b2' fs solid noborder
+set label '586,279' at 586.28, 8.969 offset 0.4, 0 font ',7'
+set object rect from 0, 9.610 to 667.6, 10.328 fc rgb '#e69f00' fs solid noborder
+set label '667,602' at 667.6, 9.969 offset 0.4, 0 font ',7'
+set object rect from 0, 10.610 to 770.92, 11.328 fc rgb '#e69f00' fs solid noborder
+set label '770,915' at 770.92, 10.969 offset 0.4, 0 font ',7'
+set object rect from 0, 11.610 to 786.19, 12.328 fc rgb '#e69f00' fs solid noborder
+set label '786,195' at 786.19, 11.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

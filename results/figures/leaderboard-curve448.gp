@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'X448, variable base' at screen 0.0085, screen 0.9341 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8536 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8536 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7658 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7658 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2196
   set lmargin at screen 0.2060
   set rmargin at screen 0.9702
-  set xrange [0:759.67]
+  set xrange [0:691.42]
   set yrange [5.6:-0.6]
   set xtics 100
   unset ytics
@@ -28,18 +28,18 @@ do for [i = 1:2] {
   set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
   set label 'portable-radix56' at 0, 4 right offset -0.7, 0
   set label 'openssl' at 0, 5 right offset -0.7, 0
-  set object rect from 0, -0.390 to 152.5, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '152,497' at 152.5, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 152.64, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '152,644' at 152.64, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 225.26, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '225,261' at 225.26, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 342.88, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '342,880' at 342.88, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 395.33, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '395,332' at 395.33, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 672.75, 5.328 fc rgb '#e69f00' fs solid noborder
-  set label '672,750' at 672.75, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 110.61, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '110,608' at 110.61, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 110.79, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '110,785' at 110.79, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 173.5, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '173,495' at 173.5, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 290.7, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '290,700' at 290.7, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 348.88, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '348,884' at 348.88, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 612.3, 5.328 fc rgb '#e69f00' fs solid noborder
+  set label '612,303' at 612.3, 4.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -59,7 +59,7 @@ set tmargin at screen 0.8554
 set bmargin at screen 0.2712
 set lmargin at screen 0.2260
 set rmargin at screen 0.9594
-set xrange [0:773.13]
+set xrange [0:703.67]
 set yrange [5.6:-0.6]
 set xtics 200
 unset ytics
@@ -70,18 +70,18 @@ set label 'fma-4x1-10limb' at 0, 2 right offset -0.7, 0
 set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
 set label 'portable-radix56' at 0, 4 right offset -0.7, 0
 set label 'openssl' at 0, 5 right offset -0.7, 0
-set object rect from 0, -0.390 to 152.5, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '152,497' at 152.5, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 152.64, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '152,644' at 152.64, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 225.26, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '225,261' at 225.26, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 342.88, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '342,880' at 342.88, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 395.33, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '395,332' at 395.33, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 672.75, 5.328 fc rgb '#e69f00' fs solid noborder
-set label '672,750' at 672.75, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 110.61, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '110,608' at 110.61, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 110.79, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '110,785' at 110.79, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 173.5, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '173,495' at 173.5, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 290.7, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '290,700' at 290.7, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 348.88, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '348,884' at 348.88, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 612.3, 5.328 fc rgb '#e69f00' fs solid noborder
+set label '612,303' at 612.3, 4.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'E-521 and P-521, fixed base (without the slowest 7)' at screen 0.0085, screen 0.9341 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8536 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8536 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7658 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7658 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,29 +17,29 @@ do for [i = 1:2] {
   set bmargin at screen 0.2196
   set lmargin at screen 0.2962
   set rmargin at screen 0.9702
-  set xrange [0:680.28]
+  set xrange [0:473.38]
   set yrange [5.6:-0.6]
   set xtics 100
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
   set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
   set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
-  set label 'nistp521/libscalarmult' at 0, 2 right offset -0.7, 0
-  set label 'nistp521/ifma-4x2-12limb' at 0, 3 right offset -0.7, 0
+  set label 'nistp521/ifma-4x2-12limb' at 0, 2 right offset -0.7, 0
+  set label 'nistp521/libscalarmult' at 0, 3 right offset -0.7, 0
   set label 'nistp521/fma-4x1-11limb' at 0, 4 right offset -0.7, 0
   set label 'nistp521/openssl' at 0, 5 right offset -0.7, 0
-  set object rect from 0, -0.390 to 40.279, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '40,279' at 40.279, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 62.157, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '62,157' at 62.157, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 45.16, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,160' at 45.16, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 45.188, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,188' at 45.188, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 74.364, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '74,364' at 74.364, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 592.03, 5.328 fc rgb '#e69f00' fs solid noborder
-  set label '592,026' at 592.03, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 27.213, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '27,213' at 27.213, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 40.521, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '40,521' at 40.521, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 30.545, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '30,545' at 30.545, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 31.608, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '31,608' at 31.608, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 49.244, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '49,244' at 49.244, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 411.97, 5.328 fc rgb '#e69f00' fs solid noborder
+  set label '411,966' at 411.97, 4.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -59,29 +59,29 @@ set tmargin at screen 0.8554
 set bmargin at screen 0.2712
 set lmargin at screen 0.3215
 set rmargin at screen 0.9594
-set xrange [0:695.93]
+set xrange [0:484.27]
 set yrange [5.6:-0.6]
-set xtics 200
+set xtics 100
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'e521/ifma-4x2-12limb' at 0, 0 right offset -0.7, 0
 set label 'e521/fma-4x1-11limb' at 0, 1 right offset -0.7, 0
-set label 'nistp521/libscalarmult' at 0, 2 right offset -0.7, 0
-set label 'nistp521/ifma-4x2-12limb' at 0, 3 right offset -0.7, 0
+set label 'nistp521/ifma-4x2-12limb' at 0, 2 right offset -0.7, 0
+set label 'nistp521/libscalarmult' at 0, 3 right offset -0.7, 0
 set label 'nistp521/fma-4x1-11limb' at 0, 4 right offset -0.7, 0
 set label 'nistp521/openssl' at 0, 5 right offset -0.7, 0
-set object rect from 0, -0.390 to 40.279, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '40,279' at 40.279, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 62.157, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '62,157' at 62.157, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 45.16, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '45,160' at 45.16, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 45.188, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '45,188' at 45.188, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 74.364, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '74,364' at 74.364, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 592.03, 5.328 fc rgb '#e69f00' fs solid noborder
-set label '592,026' at 592.03, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 27.213, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '27,213' at 27.213, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 40.521, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '40,521' at 40.521, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 30.545, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '30,545' at 30.545, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 31.608, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '31,608' at 31.608, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 49.244, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '49,244' at 49.244, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 411.97, 5.328 fc rgb '#e69f00' fs solid noborder
+set label '411,966' at 411.97, 4.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

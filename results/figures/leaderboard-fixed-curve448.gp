@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'X448, fixed base (without the slowest 2)' at screen 0.0085, screen 0.9228 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7256 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7256 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2573
   set lmargin at screen 0.1947
   set rmargin at screen 0.9702
-  set xrange [0:324.82]
+  set xrange [0:295.07]
   set yrange [3.6:-0.6]
   set xtics 50
   unset ytics
@@ -26,14 +26,14 @@ do for [i = 1:2] {
   set label 'libscalarmult' at 0, 1 right offset -0.7, 0
   set label 'fma-4x1-10limb' at 0, 2 right offset -0.7, 0
   set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
-  set object rect from 0, -0.390 to 28.347, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '28,347' at 28.347, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 29.002, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '29,002' at 29.002, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 52.327, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '52,327' at 52.327, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 288.19, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '288,194' at 288.19, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 19.688, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '19,688' at 19.688, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 20.725, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '20,725' at 20.725, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 36.348, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '36,348' at 36.348, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 261.8, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '261,803' at 261.8, 2.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -53,7 +53,7 @@ set tmargin at screen 0.8234
 set bmargin at screen 0.3311
 set lmargin at screen 0.2140
 set rmargin at screen 0.9594
-set xrange [0:330.41]
+set xrange [0:300.15]
 set yrange [3.6:-0.6]
 set xtics 50
 unset ytics
@@ -62,14 +62,14 @@ set label 'ifma-8x1-10limb' at 0, 0 right offset -0.7, 0
 set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-10limb' at 0, 2 right offset -0.7, 0
 set label 'nath-sarkar-asm' at 0, 3 right offset -0.7, 0
-set object rect from 0, -0.390 to 28.347, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '28,347' at 28.347, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 29.002, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '29,002' at 29.002, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 52.327, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '52,327' at 52.327, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 288.19, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '288,194' at 288.19, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 19.688, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '19,688' at 19.688, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 20.725, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '20,725' at 20.725, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 36.348, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '36,348' at 36.348, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 261.8, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '261,803' at 261.8, 2.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'P-256, fixed base (without the slowest 1)' at screen 0.0085, screen 0.9289 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8420 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8420 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7473 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7473 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,26 +17,26 @@ do for [i = 1:2] {
   set bmargin at screen 0.2369
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:47.668]
+  set xrange [0:34.294]
   set yrange [4.6:-0.6]
   set xtics 5
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
-  set label 'ifma-4x1-6limb' at 0, 0 right offset -0.7, 0
-  set label 'libscalarmult' at 0, 1 right offset -0.7, 0
+  set label 'libscalarmult' at 0, 0 right offset -0.7, 0
+  set label 'ifma-4x1-6limb' at 0, 1 right offset -0.7, 0
   set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
-  set label 's2n' at 0, 3 right offset -0.7, 0
-  set label 'openssl' at 0, 4 right offset -0.7, 0
-  set object rect from 0, -0.390 to 17.526, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '17,526' at 17.526, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 17.623, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '17,623' at 17.623, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 21.733, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '21,733' at 21.733, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 40.81, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '40,810' at 40.81, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 43.053, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '43,053' at 43.053, 3.969 offset 0.4, 0 font ',7.5'
+  set label 'openssl' at 0, 3 right offset -0.7, 0
+  set label 's2n' at 0, 4 right offset -0.7, 0
+  set object rect from 0, -0.390 to 14.476, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '14,476' at 14.476, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 15.019, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '15,019' at 15.019, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 16.409, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '16,409' at 16.409, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 29.799, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '29,799' at 29.799, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 30.974, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '30,974' at 30.974, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -56,26 +56,26 @@ set tmargin at screen 0.8410
 set bmargin at screen 0.2982
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:48.372]
+set xrange [0:34.801]
 set yrange [4.6:-0.6]
-set xtics 10
+set xtics 5
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
-set label 'ifma-4x1-6limb' at 0, 0 right offset -0.7, 0
-set label 'libscalarmult' at 0, 1 right offset -0.7, 0
+set label 'libscalarmult' at 0, 0 right offset -0.7, 0
+set label 'ifma-4x1-6limb' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
-set label 's2n' at 0, 3 right offset -0.7, 0
-set label 'openssl' at 0, 4 right offset -0.7, 0
-set object rect from 0, -0.390 to 17.526, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '17,526' at 17.526, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 17.623, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '17,623' at 17.623, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 21.733, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '21,733' at 21.733, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 40.81, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '40,810' at 40.81, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 43.053, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '43,053' at 43.053, 3.969 offset 0.4, 0 font ',7'
+set label 'openssl' at 0, 3 right offset -0.7, 0
+set label 's2n' at 0, 4 right offset -0.7, 0
+set object rect from 0, -0.390 to 14.476, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '14,476' at 14.476, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 15.019, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '15,019' at 15.019, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 16.409, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '16,409' at 16.409, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 29.799, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '29,799' at 29.799, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 30.974, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '30,974' at 30.974, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'P-384, fixed base (without the slowest 2)' at screen 0.0085, screen 0.9228 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7256 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7256 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,23 +17,23 @@ do for [i = 1:2] {
   set bmargin at screen 0.2573
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:589.2]
+  set xrange [0:451.78]
   set yrange [3.6:-0.6]
-  set xtics 100
+  set xtics 50
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
   set label 'ifma-4x1-8limb' at 0, 0 right offset -0.7, 0
   set label 'libscalarmult' at 0, 1 right offset -0.7, 0
   set label 'fma-4x1-8limb' at 0, 2 right offset -0.7, 0
   set label 's2n-bignum' at 0, 3 right offset -0.7, 0
-  set object rect from 0, -0.390 to 31.292, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '31,292' at 31.292, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 31.529, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '31,529' at 31.529, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 42.737, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '42,737' at 42.737, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 523.72, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '523,717' at 523.72, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 24.6, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '24,600' at 24.6, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 25.331, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '25,331' at 25.331, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 29.162, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '29,162' at 29.162, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 401.57, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '401,565' at 401.57, 2.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -53,7 +53,7 @@ set tmargin at screen 0.8234
 set bmargin at screen 0.3311
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:599.04]
+set xrange [0:459.32]
 set yrange [3.6:-0.6]
 set xtics 100
 unset ytics
@@ -62,14 +62,14 @@ set label 'ifma-4x1-8limb' at 0, 0 right offset -0.7, 0
 set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-8limb' at 0, 2 right offset -0.7, 0
 set label 's2n-bignum' at 0, 3 right offset -0.7, 0
-set object rect from 0, -0.390 to 31.292, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '31,292' at 31.292, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 31.529, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '31,529' at 31.529, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 42.737, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '42,737' at 42.737, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 523.72, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '523,717' at 523.72, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 24.6, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '24,600' at 24.6, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 25.331, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '25,331' at 25.331, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 29.162, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '29,162' at 29.162, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 401.57, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '401,565' at 401.57, 2.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

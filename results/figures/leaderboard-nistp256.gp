@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'P-256, variable base' at screen 0.0085, screen 0.9341 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8536 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8536 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7658 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7658 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,29 +17,29 @@ do for [i = 1:2] {
   set bmargin at screen 0.2196
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:261.06]
+  set xrange [0:234.52]
   set yrange [5.6:-0.6]
   set xtics 50
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
-  set label 'ifma-4x1-6limb' at 0, 0 right offset -0.7, 0
-  set label 'libscalarmult' at 0, 1 right offset -0.7, 0
+  set label 'libscalarmult' at 0, 0 right offset -0.7, 0
+  set label 'ifma-4x1-6limb' at 0, 1 right offset -0.7, 0
   set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
   set label 's2n' at 0, 3 right offset -0.7, 0
   set label 'openssl' at 0, 4 right offset -0.7, 0
   set label 'portable-5limb' at 0, 5 right offset -0.7, 0
-  set object rect from 0, -0.390 to 71.072, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '71,072' at 71.072, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 71.36, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '71,360' at 71.36, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 111.04, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '111,039' at 111.04, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 152.65, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '152,655' at 152.65, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 177.42, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '177,419' at 177.42, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 232.05, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '232,046' at 232.05, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 64.976, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '64,976' at 64.976, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 66.198, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '66,198' at 66.198, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 82.41, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '82,410' at 82.41, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 118.3, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '118,304' at 118.3, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 128.9, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '128,902' at 128.9, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 208.45, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '208,455' at 208.45, 4.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -59,29 +59,29 @@ set tmargin at screen 0.8554
 set bmargin at screen 0.2712
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:265.42]
+set xrange [0:238.44]
 set yrange [5.6:-0.6]
 set xtics 50
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
-set label 'ifma-4x1-6limb' at 0, 0 right offset -0.7, 0
-set label 'libscalarmult' at 0, 1 right offset -0.7, 0
+set label 'libscalarmult' at 0, 0 right offset -0.7, 0
+set label 'ifma-4x1-6limb' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
 set label 's2n' at 0, 3 right offset -0.7, 0
 set label 'openssl' at 0, 4 right offset -0.7, 0
 set label 'portable-5limb' at 0, 5 right offset -0.7, 0
-set object rect from 0, -0.390 to 71.072, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '71,072' at 71.072, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 71.36, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '71,360' at 71.36, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 111.04, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '111,039' at 111.04, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 152.65, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '152,655' at 152.65, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 177.42, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '177,419' at 177.42, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 232.05, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '232,046' at 232.05, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 64.976, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '64,976' at 64.976, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 66.198, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '66,198' at 66.198, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 82.41, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '82,410' at 82.41, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 118.3, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '118,304' at 118.3, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 128.9, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '128,902' at 128.9, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 208.45, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '208,455' at 208.45, 4.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

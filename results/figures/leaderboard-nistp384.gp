@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'P-384, variable base (without the slowest 1)' at screen 0.0085, screen 0.9289 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8420 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8420 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7473 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7473 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.2369
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:616.09]
+  set xrange [0:509.76]
   set yrange [4.6:-0.6]
   set xtics 100
   unset ytics
@@ -27,16 +27,16 @@ do for [i = 1:2] {
   set label 'fma-4x1-8limb' at 0, 2 right offset -0.7, 0
   set label 's2n-bignum' at 0, 3 right offset -0.7, 0
   set label 'portable-7limb' at 0, 4 right offset -0.7, 0
-  set object rect from 0, -0.390 to 143.45, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '143,448' at 143.45, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 143.75, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '143,748' at 143.75, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 234.7, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '234,704' at 234.7, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 523.74, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '523,736' at 523.74, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 547.62, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '547,618' at 547.62, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 122.74, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '122,737' at 122.74, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 123.13, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '123,133' at 123.13, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 178.18, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '178,185' at 178.18, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 401.21, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '401,210' at 401.21, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 453.11, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '453,108' at 453.11, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -56,7 +56,7 @@ set tmargin at screen 0.8410
 set bmargin at screen 0.2982
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:626.38]
+set xrange [0:518.28]
 set yrange [4.6:-0.6]
 set xtics 100
 unset ytics
@@ -66,16 +66,16 @@ set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-8limb' at 0, 2 right offset -0.7, 0
 set label 's2n-bignum' at 0, 3 right offset -0.7, 0
 set label 'portable-7limb' at 0, 4 right offset -0.7, 0
-set object rect from 0, -0.390 to 143.45, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '143,448' at 143.45, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 143.75, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '143,748' at 143.75, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 234.7, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '234,704' at 234.7, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 523.74, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '523,736' at 523.74, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 547.62, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '547,618' at 547.62, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 122.74, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '122,737' at 122.74, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 123.13, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '123,133' at 123.13, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 178.18, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '178,185' at 178.18, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 401.21, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '401,210' at 401.21, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 453.11, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '453,108' at 453.11, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

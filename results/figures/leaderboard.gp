@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'X25519, variable base' at screen 0.0085, screen 0.9716 font ',10'
-  set label 'Measured on Intel(R) Xeon(R) Processor @ 2.60GHz (Ice Lake); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9368 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9368 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.8989 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.8989 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.0948
   set lmargin at screen 0.3074
   set rmargin at screen 0.9702
-  set xrange [0:310.26]
+  set xrange [0:234.22]
   set yrange [23.6:-0.6]
   set xtics 50
   unset ytics
@@ -25,75 +25,75 @@ do for [i = 1:2] {
   set label 'ifma-8x1-5limb' at 0, 0 right offset -0.7, 0
   set label 'libscalarmult' at 0, 1 right offset -0.7, 0
   set label 'ifma-4x1-5limb' at 0, 2 right offset -0.7, 0
-  set label 'lib25519-ifma' at 0, 3 right offset -0.7, 0
+  set label 'avx512-4x2-10limb' at 0, 3 right offset -0.7, 0
   set label 'fma-4x1-6limb' at 0, 4 right offset -0.7, 0
-  set label 'avx512-4x2-10limb' at 0, 5 right offset -0.7, 0
-  set label 'avx512-2x4-10limb' at 0, 6 right offset -0.7, 0
-  set label 'avx2-4x1-10limb-ns' at 0, 7 right offset -0.7, 0
-  set label 'avx2-2x2-10limb' at 0, 8 right offset -0.7, 0
-  set label 'avx2-4x1-9limb' at 0, 9 right offset -0.7, 0
-  set label 'avx2-4x1-10limb' at 0, 10 right offset -0.7, 0
-  set label 's2n' at 0, 11 right offset -0.7, 0
-  set label 'lib25519-avx2' at 0, 12 right offset -0.7, 0
-  set label 'mulx-4limb' at 0, 13 right offset -0.7, 0
-  set label 'fma-2x2-12limb' at 0, 14 right offset -0.7, 0
-  set label 'lib25519' at 0, 15 right offset -0.7, 0
-  set label 'openssl' at 0, 16 right offset -0.7, 0
-  set label 'portable-radix51' at 0, 17 right offset -0.7, 0
-  set label 'sandy2x' at 0, 18 right offset -0.7, 0
-  set label 'libsodium' at 0, 19 right offset -0.7, 0
-  set label 'portable-radix51-gs' at 0, 20 right offset -0.7, 0
-  set label 'amd64-51' at 0, 21 right offset -0.7, 0
-  set label 'crypto_dh/curve25519/mpfq' at 0, 22 right offset -0.7, 0
-  set label 'portable-10limb' at 0, 23 right offset -0.7, 0
-  set object rect from 0, -0.390 to 45.254, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,254' at 45.254, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 45.394, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '45,394' at 45.394, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 52.295, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '52,295' at 52.295, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 64.305, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '64,305' at 64.305, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 71.534, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '71,534' at 71.534, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 77.269, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '77,269' at 77.269, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 77.855, 6.328 fc rgb '#0072b2' fs solid noborder
-  set label '77,855' at 77.855, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 79.818, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '79,818' at 79.818, 6.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.610 to 80.342, 8.328 fc rgb '#0072b2' fs solid noborder
-  set label '80,342' at 80.342, 7.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.610 to 80.521, 9.328 fc rgb '#0072b2' fs solid noborder
-  set label '80,521' at 80.521, 8.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.610 to 84.165, 10.328 fc rgb '#0072b2' fs solid noborder
-  set label '84,165' at 84.165, 9.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.610 to 85.322, 11.328 fc rgb '#e69f00' fs solid noborder
-  set label '85,322' at 85.322, 10.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.610 to 86.481, 12.328 fc rgb '#e69f00' fs solid noborder
-  set label '86,481' at 86.481, 11.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 12.610 to 90.818, 13.328 fc rgb '#0072b2' fs solid noborder
-  set label '90,818' at 90.818, 12.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 13.610 to 103.14, 14.328 fc rgb '#0072b2' fs solid noborder
-  set label '103,136' at 103.14, 13.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 14.610 to 110.6, 15.328 fc rgb '#e69f00' fs solid noborder
-  set label '110,600' at 110.6, 14.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 15.610 to 120.93, 16.328 fc rgb '#e69f00' fs solid noborder
-  set label '120,934' at 120.93, 15.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 16.610 to 121.41, 17.328 fc rgb '#0072b2' fs solid noborder
-  set label '121,410' at 121.41, 16.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 17.610 to 129.04, 18.328 fc rgb '#e69f00' fs solid noborder
-  set label '129,037' at 129.04, 17.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 18.610 to 129.07, 19.328 fc rgb '#e69f00' fs solid noborder
-  set label '129,070' at 129.07, 18.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 19.610 to 132.46, 20.328 fc rgb '#0072b2' fs solid noborder
-  set label '132,456' at 132.46, 19.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 20.610 to 137.26, 21.328 fc rgb '#e69f00' fs solid noborder
-  set label '137,262' at 137.26, 20.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 21.610 to 253.25, 22.328 fc rgb '#e69f00' fs solid noborder
-  set label '253,247' at 253.25, 21.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 22.610 to 269.32, 23.328 fc rgb '#0072b2' fs solid noborder
-  set label '269,320' at 269.32, 22.969 offset 0.4, 0 font ',7.5'
+  set label 'avx512-2x4-10limb' at 0, 5 right offset -0.7, 0
+  set label 'lib25519-ifma' at 0, 6 right offset -0.7, 0
+  set label 'mulx-4limb' at 0, 7 right offset -0.7, 0
+  set label 'avx2-4x1-10limb-ns' at 0, 8 right offset -0.7, 0
+  set label 'avx2-2x2-10limb' at 0, 9 right offset -0.7, 0
+  set label 's2n' at 0, 10 right offset -0.7, 0
+  set label 'avx2-4x1-9limb' at 0, 11 right offset -0.7, 0
+  set label 'avx2-4x1-10limb' at 0, 12 right offset -0.7, 0
+  set label 'lib25519-avx2' at 0, 13 right offset -0.7, 0
+  set label 'lib25519' at 0, 14 right offset -0.7, 0
+  set label 'fma-2x2-12limb' at 0, 15 right offset -0.7, 0
+  set label 'portable-radix51' at 0, 16 right offset -0.7, 0
+  set label 'openssl' at 0, 17 right offset -0.7, 0
+  set label 'amd64-51' at 0, 18 right offset -0.7, 0
+  set label 'portable-radix51-gs' at 0, 19 right offset -0.7, 0
+  set label 'sandy2x' at 0, 20 right offset -0.7, 0
+  set label 'libsodium' at 0, 21 right offset -0.7, 0
+  set label 'portable-10limb' at 0, 22 right offset -0.7, 0
+  set label 'crypto_dh/curve25519/mpfq' at 0, 23 right offset -0.7, 0
+  set object rect from 0, -0.390 to 33.39, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '33,390' at 33.39, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 33.478, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '33,478' at 33.478, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 45.24, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '45,240' at 45.24, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 50.332, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '50,332' at 50.332, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 55.81, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '55,810' at 55.81, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 57.953, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '57,953' at 57.953, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 65.811, 6.328 fc rgb '#e69f00' fs solid noborder
+  set label '65,811' at 65.811, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 66.34, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '66,340' at 66.34, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.610 to 66.79, 8.328 fc rgb '#0072b2' fs solid noborder
+  set label '66,790' at 66.79, 7.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.610 to 66.8, 9.328 fc rgb '#0072b2' fs solid noborder
+  set label '66,800' at 66.8, 8.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.610 to 68.065, 10.328 fc rgb '#e69f00' fs solid noborder
+  set label '68,065' at 68.065, 9.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.610 to 70.056, 11.328 fc rgb '#0072b2' fs solid noborder
+  set label '70,056' at 70.056, 10.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.610 to 71.055, 12.328 fc rgb '#0072b2' fs solid noborder
+  set label '71,055' at 71.055, 11.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 12.610 to 74.384, 13.328 fc rgb '#e69f00' fs solid noborder
+  set label '74,384' at 74.384, 12.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 13.610 to 84.317, 14.328 fc rgb '#e69f00' fs solid noborder
+  set label '84,317' at 84.317, 13.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 14.610 to 87.719, 15.328 fc rgb '#0072b2' fs solid noborder
+  set label '87,719' at 87.719, 14.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 15.610 to 97.692, 16.328 fc rgb '#0072b2' fs solid noborder
+  set label '97,692' at 97.692, 15.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 16.610 to 98.549, 17.328 fc rgb '#e69f00' fs solid noborder
+  set label '98,549' at 98.549, 16.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 17.610 to 102.31, 18.328 fc rgb '#e69f00' fs solid noborder
+  set label '102,310' at 102.31, 17.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 18.610 to 103.88, 19.328 fc rgb '#0072b2' fs solid noborder
+  set label '103,884' at 103.88, 18.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 19.610 to 114.51, 20.328 fc rgb '#e69f00' fs solid noborder
+  set label '114,510' at 114.51, 19.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 20.610 to 115.02, 21.328 fc rgb '#e69f00' fs solid noborder
+  set label '115,021' at 115.02, 20.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 21.610 to 173.98, 22.328 fc rgb '#0072b2' fs solid noborder
+  set label '173,983' at 173.98, 21.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 22.610 to 203.32, 23.328 fc rgb '#e69f00' fs solid noborder
+  set label '203,319' at 203.32, 22.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -113,83 +113,83 @@ set tmargin at screen 0.9449
 set bmargin at screen 0.1032
 set lmargin at screen 0.3335
 set rmargin at screen 0.9594
-set xrange [0:317.65]
+set xrange [0:239.8]
 set yrange [23.6:-0.6]
-set xtics 100
+set xtics 50
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'ifma-8x1-5limb' at 0, 0 right offset -0.7, 0
 set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'ifma-4x1-5limb' at 0, 2 right offset -0.7, 0
-set label 'lib25519-ifma' at 0, 3 right offset -0.7, 0
+set label 'avx512-4x2-10limb' at 0, 3 right offset -0.7, 0
 set label 'fma-4x1-6limb' at 0, 4 right offset -0.7, 0
-set label 'avx512-4x2-10limb' at 0, 5 right offset -0.7, 0
-set label 'avx512-2x4-10limb' at 0, 6 right offset -0.7, 0
-set label 'avx2-4x1-10limb-ns' at 0, 7 right offset -0.7, 0
-set label 'avx2-2x2-10limb' at 0, 8 right offset -0.7, 0
-set label 'avx2-4x1-9limb' at 0, 9 right offset -0.7, 0
-set label 'avx2-4x1-10limb' at 0, 10 right offset -0.7, 0
-set label 's2n' at 0, 11 right offset -0.7, 0
-set label 'lib25519-avx2' at 0, 12 right offset -0.7, 0
-set label 'mulx-4limb' at 0, 13 right offset -0.7, 0
-set label 'fma-2x2-12limb' at 0, 14 right offset -0.7, 0
-set label 'lib25519' at 0, 15 right offset -0.7, 0
-set label 'openssl' at 0, 16 right offset -0.7, 0
-set label 'portable-radix51' at 0, 17 right offset -0.7, 0
-set label 'sandy2x' at 0, 18 right offset -0.7, 0
-set label 'libsodium' at 0, 19 right offset -0.7, 0
-set label 'portable-radix51-gs' at 0, 20 right offset -0.7, 0
-set label 'amd64-51' at 0, 21 right offset -0.7, 0
-set label 'crypto_dh/curve25519/mpfq' at 0, 22 right offset -0.7, 0
-set label 'portable-10limb' at 0, 23 right offset -0.7, 0
-set object rect from 0, -0.390 to 45.254, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '45,254' at 45.254, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 45.394, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '45,394' at 45.394, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 52.295, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '52,295' at 52.295, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 64.305, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '64,305' at 64.305, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 71.534, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '71,534' at 71.534, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 77.269, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '77,269' at 77.269, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 77.855, 6.328 fc rgb '#0072b2' fs solid noborder
-set label '77,855' at 77.855, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 79.818, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '79,818' at 79.818, 6.969 offset 0.4, 0 font ',7'
-set object rect from 0, 7.610 to 80.342, 8.328 fc rgb '#0072b2' fs solid noborder
-set label '80,342' at 80.342, 7.969 offset 0.4, 0 font ',7'
-set object rect from 0, 8.610 to 80.521, 9.328 fc rgb '#0072b2' fs solid noborder
-set label '80,521' at 80.521, 8.969 offset 0.4, 0 font ',7'
-set object rect from 0, 9.610 to 84.165, 10.328 fc rgb '#0072b2' fs solid noborder
-set label '84,165' at 84.165, 9.969 offset 0.4, 0 font ',7'
-set object rect from 0, 10.610 to 85.322, 11.328 fc rgb '#e69f00' fs solid noborder
-set label '85,322' at 85.322, 10.969 offset 0.4, 0 font ',7'
-set object rect from 0, 11.610 to 86.481, 12.328 fc rgb '#e69f00' fs solid noborder
-set label '86,481' at 86.481, 11.969 offset 0.4, 0 font ',7'
-set object rect from 0, 12.610 to 90.818, 13.328 fc rgb '#0072b2' fs solid noborder
-set label '90,818' at 90.818, 12.969 offset 0.4, 0 font ',7'
-set object rect from 0, 13.610 to 103.14, 14.328 fc rgb '#0072b2' fs solid noborder
-set label '103,136' at 103.14, 13.969 offset 0.4, 0 font ',7'
-set object rect from 0, 14.610 to 110.6, 15.328 fc rgb '#e69f00' fs solid noborder
-set label '110,600' at 110.6, 14.969 offset 0.4, 0 font ',7'
-set object rect from 0, 15.610 to 120.93, 16.328 fc rgb '#e69f00' fs solid noborder
-set label '120,934' at 120.93, 15.969 offset 0.4, 0 font ',7'
-set object rect from 0, 16.610 to 121.41, 17.328 fc rgb '#0072b2' fs solid noborder
-set label '121,410' at 121.41, 16.969 offset 0.4, 0 font ',7'
-set object rect from 0, 17.610 to 129.04, 18.328 fc rgb '#e69f00' fs solid noborder
-set label '129,037' at 129.04, 17.969 offset 0.4, 0 font ',7'
-set object rect from 0, 18.610 to 129.07, 19.328 fc rgb '#e69f00' fs solid noborder
-set label '129,070' at 129.07, 18.969 offset 0.4, 0 font ',7'
-set object rect from 0, 19.610 to 132.46, 20.328 fc rgb '#0072b2' fs solid noborder
-set label '132,456' at 132.46, 19.969 offset 0.4, 0 font ',7'
-set object rect from 0, 20.610 to 137.26, 21.328 fc rgb '#e69f00' fs solid noborder
-set label '137,262' at 137.26, 20.969 offset 0.4, 0 font ',7'
-set object rect from 0, 21.610 to 253.25, 22.328 fc rgb '#e69f00' fs solid noborder
-set label '253,247' at 253.25, 21.969 offset 0.4, 0 font ',7'
-set object rect from 0, 22.610 to 269.32, 23.328 fc rgb '#0072b2' fs solid noborder
-set label '269,320' at 269.32, 22.969 offset 0.4, 0 font ',7'
+set label 'avx512-2x4-10limb' at 0, 5 right offset -0.7, 0
+set label 'lib25519-ifma' at 0, 6 right offset -0.7, 0
+set label 'mulx-4limb' at 0, 7 right offset -0.7, 0
+set label 'avx2-4x1-10limb-ns' at 0, 8 right offset -0.7, 0
+set label 'avx2-2x2-10limb' at 0, 9 right offset -0.7, 0
+set label 's2n' at 0, 10 right offset -0.7, 0
+set label 'avx2-4x1-9limb' at 0, 11 right offset -0.7, 0
+set label 'avx2-4x1-10limb' at 0, 12 right offset -0.7, 0
+set label 'lib25519-avx2' at 0, 13 right offset -0.7, 0
+set label 'lib25519' at 0, 14 right offset -0.7, 0
+set label 'fma-2x2-12limb' at 0, 15 right offset -0.7, 0
+set label 'portable-radix51' at 0, 16 right offset -0.7, 0
+set label 'openssl' at 0, 17 right offset -0.7, 0
+set label 'amd64-51' at 0, 18 right offset -0.7, 0
+set label 'portable-radix51-gs' at 0, 19 right offset -0.7, 0
+set label 'sandy2x' at 0, 20 right offset -0.7, 0
+set label 'libsodium' at 0, 21 right offset -0.7, 0
+set label 'portable-10limb' at 0, 22 right offset -0.7, 0
+set label 'crypto_dh/curve25519/mpfq' at 0, 23 right offset -0.7, 0
+set object rect from 0, -0.390 to 33.39, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '33,390' at 33.39, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 33.478, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '33,478' at 33.478, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 45.24, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '45,240' at 45.24, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 50.332, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '50,332' at 50.332, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 55.81, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '55,810' at 55.81, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 57.953, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '57,953' at 57.953, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 65.811, 6.328 fc rgb '#e69f00' fs solid noborder
+set label '65,811' at 65.811, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 66.34, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '66,340' at 66.34, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 7.610 to 66.79, 8.328 fc rgb '#0072b2' fs solid noborder
+set label '66,790' at 66.79, 7.969 offset 0.4, 0 font ',7'
+set object rect from 0, 8.610 to 66.8, 9.328 fc rgb '#0072b2' fs solid noborder
+set label '66,800' at 66.8, 8.969 offset 0.4, 0 font ',7'
+set object rect from 0, 9.610 to 68.065, 10.328 fc rgb '#e69f00' fs solid noborder
+set label '68,065' at 68.065, 9.969 offset 0.4, 0 font ',7'
+set object rect from 0, 10.610 to 70.056, 11.328 fc rgb '#0072b2' fs solid noborder
+set label '70,056' at 70.056, 10.969 offset 0.4, 0 font ',7'
+set object rect from 0, 11.610 to 71.055, 12.328 fc rgb '#0072b2' fs solid noborder
+set label '71,055' at 71.055, 11.969 offset 0.4, 0 font ',7'
+set object rect from 0, 12.610 to 74.384, 13.328 fc rgb '#e69f00' fs solid noborder
+set label '74,384' at 74.384, 12.969 offset 0.4, 0 font ',7'
+set object rect from 0, 13.610 to 84.317, 14.328 fc rgb '#e69f00' fs solid noborder
+set label '84,317' at 84.317, 13.969 offset 0.4, 0 font ',7'
+set object rect from 0, 14.610 to 87.719, 15.328 fc rgb '#0072b2' fs solid noborder
+set label '87,719' at 87.719, 14.969 offset 0.4, 0 font ',7'
+set object rect from 0, 15.610 to 97.692, 16.328 fc rgb '#0072b2' fs solid noborder
+set label '97,692' at 97.692, 15.969 offset 0.4, 0 font ',7'
+set object rect from 0, 16.610 to 98.549, 17.328 fc rgb '#e69f00' fs solid noborder
+set label '98,549' at 98.549, 16.969 offset 0.4, 0 font ',7'
+set object rect from 0, 17.610 to 102.31, 18.328 fc rgb '#e69f00' fs solid noborder
+set label '102,310' at 102.31, 17.969 offset 0.4, 0 font ',7'
+set object rect from 0, 18.610 to 103.88, 19.328 fc rgb '#0072b2' fs solid noborder
+set label '103,884' at 103.88, 18.969 offset 0.4, 0 font ',7'
+set object rect from 0, 19.610 to 114.51, 20.328 fc rgb '#e69f00' fs solid noborder
+set label '114,510' at 114.51, 19.969 offset 0.4, 0 font ',7'
+set object rect from 0, 20.610 to 115.02, 21.328 fc rgb '#e69f00' fs solid noborder
+set label '115,021' at 115.02, 20.969 offset 0.4, 0 font ',7'
+set object rect from 0, 21.610 to 173.98, 22.328 fc rgb '#0072b2' fs solid noborder
+set label '173,983' at 173.98, 21.969 offset 0.4, 0 font ',7'
+set object rect from 0, 22.610 to 203.32, 23.328 fc rgb '#e69f00' fs solid noborder
+set label '203,319' at 203.32, 22.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -3,7 +3,7 @@ set encoding utf8
 do for [i = 1:2] {
   if (i == 1) { set terminal svg size 752,659 noenhanced font 'sans-serif,9' background 'white' fontscale 1.6 lw 1.4; dot = 1.7 }
   if (i == 2) { set terminal pdfcairo size 6.528in,5.717in noenhanced font 'sans-serif,9' background 'white' fontscale 0.75 lw 1.7; dot = 1 }
-  set output 'x25519-ice-lake' . word('.svg .pdf', i)
+  set output 'leaderboard-ice-lake' . word('.svg .pdf', i)
   reset
   set multiplot
   set label 'X25519, variable base' at screen 0.0085, screen 0.9716 font ',10'
@@ -101,7 +101,7 @@ do for [i = 1:2] {
   unset output
 }
 set terminal pdfcairo size 4.792in,4.081in noenhanced font 'sans-serif,7' background 'white' fontscale 0.75 lw 1.7; dot = 1
-set output 'x25519-ice-lake-bare.pdf'
+set output 'leaderboard-ice-lake-bare.pdf'
 reset
 set multiplot
 set label 'this suite' at screen 0.0261, screen 0.9794 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
