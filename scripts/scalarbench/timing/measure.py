@@ -25,7 +25,7 @@ LOAD_SLACK = stats.LOAD_SLACK
 LOAD_READINGS = 10_000
 # The idle load of drivers/core.h's loops is a constant of a core's design. These were measured
 # with the time-stamp counter.
-IDLE_LOADS = {"Ice Lake": 0.636, "Zen 5": 0.477}
+IDLE_LOADS = {"Ice Lake": 0.636, "Zen 3": 0.539, "Zen 5": 0.477}
 # Before any round, the load is read on so many CPUs in turn: one may have a busy sibling.
 FIRST_LOOKS = 4
 # Readings of the chain that are this close were taken at the same clock rate.
