@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'Plain generated X25519 by radix' at screen 0.0085, screen 0.9587 font ',10'
-  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9083 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 3); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9083 font ',8' tc rgb '#555555'
   set label 'schoolbook' at screen 0.0191, screen 0.8533 point pt 7 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'Karatsuba' at screen 0.1830, screen 0.8533 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -18,15 +18,15 @@ do for [i = 1:2] {
   set lmargin at screen 0.1060
   set rmargin at screen 0.4702
   set xrange [13.2:52.8]
-  set yrange [0:567.41]
+  set yrange [0:727.84]
   set ytics 100
   set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
   set xlabel 'bits per limb' offset 0, 0.1
   set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
   array X0[13] = [15, 15.94, 17, 18.21, 19.62, 21.25, 23.18, 25.5, 28.33, 31.88, 36.43, 42.5, 51]
-  array Y0[13] = [457.712, 420.471, 346.194, 333.437, 280.482, 256.09, 211.086, 180.826, 249.247, 216.026, 192.915, 159.927, 125.499]
+  array Y0[13] = [694.511, 624.38, 548.373, 504.063, 440.327, 392.217, 331.917, 290.587, 292.488, 297.465, 245.692, 196.081, 152.193]
   array X1[3] = [15, 17, 51]
-  array Y1[3] = [534.072, 413.07, 128.172]
+  array Y1[3] = [631.7, 494.018, 155.28]
   plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with points pt 5 ps 0.5 * dot lc rgb '#e69f00'
   unset label
   set lmargin at screen 0.6060
@@ -60,15 +60,15 @@ set bmargin at screen 0.1561
 set lmargin at screen 0.1060
 set rmargin at screen 0.4594
 set xrange [13.2:52.8]
-set yrange [0:567.41]
+set yrange [0:727.84]
 set ytics 100
 set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
 set xlabel 'bits per limb' offset 0, 0.1
 set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
 array X0[13] = [15, 15.94, 17, 18.21, 19.62, 21.25, 23.18, 25.5, 28.33, 31.88, 36.43, 42.5, 51]
-array Y0[13] = [457.712, 420.471, 346.194, 333.437, 280.482, 256.09, 211.086, 180.826, 249.247, 216.026, 192.915, 159.927, 125.499]
+array Y0[13] = [694.511, 624.38, 548.373, 504.063, 440.327, 392.217, 331.917, 290.587, 292.488, 297.465, 245.692, 196.081, 152.193]
 array X1[3] = [15, 17, 51]
-array Y1[3] = [534.072, 413.07, 128.172]
+array Y1[3] = [631.7, 494.018, 155.28]
 plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with points pt 5 ps 0.5 * dot lc rgb '#e69f00'
 unset label
 set lmargin at screen 0.6060

@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'Optimization stages of the ladder on doubles' at screen 0.0085, screen 0.9228 font ',10'
-  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 3); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8285 font ',8' tc rgb '#555555'
   unset key
   set border 3 lw 0.7
   set tics nomirror out scale 0.4
@@ -15,9 +15,9 @@ do for [i = 1:2] {
   set bmargin at screen 0.2573
   set lmargin at screen 0.2736
   set rmargin at screen 0.6070
-  set xrange [0:331.39]
+  set xrange [0:466.32]
   set yrange [4.6:-0.6]
-  set xtics 100
+  set xtics 200
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
   set label 'Scalar' at 0, 0 right offset -0.7, 0
@@ -25,36 +25,36 @@ do for [i = 1:2] {
   set label '2: vector products' at 0, 2 right offset -0.7, 0
   set label '3: some vector carries' at 0, 3 right offset -0.7, 0
   set label '4: vector ladder' at 0, 4 right offset -0.7, 0
-  set object rect from 0, -0.390 to 244.47, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '244,472' at 244.47, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 239.54, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '239,536' at 239.54, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 167.97, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '167,969' at 167.97, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 138.2, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '138,201' at 138.2, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 81.232, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '81,232' at 81.232, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 344.01, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '344,013' at 344.01, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 341.81, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '341,812' at 341.81, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 215.78, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '215,776' at 215.78, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 180.07, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '180,068' at 180.07, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 101.52, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '101,516' at 101.52, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
   set lmargin at screen 0.6368
   set rmargin at screen 0.9702
-  set xrange [0:12.433]
+  set xrange [0:9.9487]
   set yrange [4.6:-0.6]
   set xtics 5
   unset ytics
   set xlabel 'operations per cycle' offset 0, 0.1
-  set object rect from 0, -0.390 to 2.8757, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '2.876' at 2.8757, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 2.935, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '2.935' at 2.935, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 4.3191, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '4.319' at 4.3191, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 5.4856, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '5.486' at 5.4856, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 10.013, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '10.01' at 10.013, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 2.0436, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.044' at 2.0436, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 2.0568, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.057' at 2.0568, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 3.3622, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '3.362' at 3.3622, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 4.2102, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '4.210' at 4.2102, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 8.0123, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '8.012' at 8.0123, 3.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -72,9 +72,9 @@ set tmargin at screen 0.9338
 set bmargin at screen 0.3311
 set lmargin at screen 0.2976
 set rmargin at screen 0.6082
-set xrange [0:352.58]
+set xrange [0:496.14]
 set yrange [4.6:-0.6]
-set xtics 200
+set xtics 500
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'Scalar' at 0, 0 right offset -0.7, 0
@@ -82,36 +82,36 @@ set label '1: vector additions' at 0, 1 right offset -0.7, 0
 set label '2: vector products' at 0, 2 right offset -0.7, 0
 set label '3: some vector carries' at 0, 3 right offset -0.7, 0
 set label '4: vector ladder' at 0, 4 right offset -0.7, 0
-set object rect from 0, -0.390 to 244.47, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '244,472' at 244.47, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 239.54, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '239,536' at 239.54, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 167.97, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '167,969' at 167.97, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 138.2, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '138,201' at 138.2, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 81.232, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '81,232' at 81.232, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 344.01, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '344,013' at 344.01, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 341.81, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '341,812' at 341.81, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 215.78, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '215,776' at 215.78, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 180.07, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '180,068' at 180.07, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 101.52, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '101,516' at 101.52, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label
 set lmargin at screen 0.6488
 set rmargin at screen 0.9594
-set xrange [0:12.998]
+set xrange [0:10.401]
 set yrange [4.6:-0.6]
 set xtics 10
 unset ytics
 set xlabel 'operations per cycle' offset 0, 0.1
-set object rect from 0, -0.390 to 2.8757, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '2.876' at 2.8757, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 2.935, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '2.935' at 2.935, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 4.3191, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '4.319' at 4.3191, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 5.4856, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '5.486' at 5.4856, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 10.013, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '10.01' at 10.013, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 2.0436, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '2.044' at 2.0436, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 2.0568, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '2.057' at 2.0568, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 3.3622, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '3.362' at 3.3622, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 4.2102, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '4.210' at 4.2102, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 8.0123, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '8.012' at 8.0123, 3.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

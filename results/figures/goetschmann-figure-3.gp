@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'Optimization stages of the ladder on integers' at screen 0.0085, screen 0.8961 font ',10'
-  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.7691 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 3); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.7691 font ',8' tc rgb '#555555'
   unset key
   set border 3 lw 0.7
   set tics nomirror out scale 0.4
@@ -15,31 +15,31 @@ do for [i = 1:2] {
   set bmargin at screen 0.3464
   set lmargin at screen 0.1383
   set rmargin at screen 0.5394
-  set xrange [0:220.03]
+  set xrange [0:319.85]
   set yrange [1.6:-0.6]
-  set xtics 50
+  set xtics 100
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
   set label 'Scalar' at 0, 0 right offset -0.7, 0
   set label 'Vectorized' at 0, 1 right offset -0.7, 0
-  set object rect from 0, -0.390 to 172.06, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '172,057' at 172.06, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 62.806, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '62,806' at 62.806, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 250.11, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '250,109' at 250.11, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 69.245, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '69,245' at 69.245, 0.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
   set lmargin at screen 0.5691
   set rmargin at screen 0.9702
-  set xrange [0:11.998]
+  set xrange [0:10.883]
   set yrange [1.6:-0.6]
   set xtics 5
   unset ytics
   set xlabel 'operations per cycle' offset 0, 0.1
-  set object rect from 0, -0.390 to 3.0768, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '3.077' at 3.0768, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 10.057, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '10.06' at 10.057, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 2.1166, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '2.117' at 2.1166, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 9.1218, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '9.122' at 9.1218, 0.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -57,31 +57,31 @@ set tmargin at screen 0.9010
 set bmargin at screen 0.4949
 set lmargin at screen 0.1543
 set rmargin at screen 0.5366
-set xrange [0:229.14]
+set xrange [0:333.09]
 set yrange [1.6:-0.6]
-set xtics 100
+set xtics 200
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'Scalar' at 0, 0 right offset -0.7, 0
 set label 'Vectorized' at 0, 1 right offset -0.7, 0
-set object rect from 0, -0.390 to 172.06, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '172,057' at 172.06, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 62.806, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '62,806' at 62.806, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 250.11, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '250,109' at 250.11, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 69.245, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '69,245' at 69.245, 0.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label
 set lmargin at screen 0.5771
 set rmargin at screen 0.9594
-set xrange [0:12.364]
+set xrange [0:11.214]
 set yrange [1.6:-0.6]
 set xtics 5
 unset ytics
 set xlabel 'operations per cycle' offset 0, 0.1
-set object rect from 0, -0.390 to 3.0768, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '3.077' at 3.0768, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 10.057, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '10.06' at 10.057, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 2.1166, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '2.117' at 2.1166, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 9.1218, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '9.122' at 9.1218, 0.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

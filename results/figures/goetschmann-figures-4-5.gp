@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'X25519 by compiler' at screen 0.0085, screen 0.9414 font ',10'
-  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8697 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 3); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8697 font ',8' tc rgb '#555555'
   set label 'gcc' at screen 0.0191, screen 0.7916 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'clang' at screen 0.1040, screen 0.7916 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1954
   set lmargin at screen 0.1496
   set rmargin at screen 0.9702
-  set xrange [0:128.28]
+  set xrange [0:164.87]
   set yrange [3.6:-0.6]
   set xtics 20
   unset ytics
@@ -26,22 +26,22 @@ do for [i = 1:2] {
   set label 'fast-int' at 0, 1 right offset -0.7, 0
   set label 'sandy2x' at 0, 2 right offset -0.7, 0
   set label 'amd64-51' at 0, 3 right offset -0.7, 0
-  set object rect from 0, -0.390 to 88.2, -0.031 fc rgb '#0072b2' fs solid noborder
-  set label '88,200' at 88.2, -0.211 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.000 to 87.719, 0.359 fc rgb '#e69f00' fs solid noborder
-  set label '87,719' at 87.719, 0.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 67.622, 0.969 fc rgb '#0072b2' fs solid noborder
-  set label '67,622' at 67.622, 0.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.000 to 66.8, 1.359 fc rgb '#e69f00' fs solid noborder
-  set label '66,800' at 66.8, 1.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 114.51, 1.969 fc rgb '#0072b2' fs solid noborder
-  set label '114,510' at 114.51, 1.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.000 to 114.61, 2.359 fc rgb '#e69f00' fs solid noborder
-  set label '114,611' at 114.61, 2.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 103.41, 2.969 fc rgb '#0072b2' fs solid noborder
-  set label '103,410' at 103.41, 2.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.000 to 102.31, 3.359 fc rgb '#e69f00' fs solid noborder
-  set label '102,310' at 102.31, 3.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 96.435, -0.031 fc rgb '#0072b2' fs solid noborder
+  set label '96,435' at 96.435, -0.211 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.000 to 96.172, 0.359 fc rgb '#e69f00' fs solid noborder
+  set label '96,172' at 96.172, 0.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 69.152, 0.969 fc rgb '#0072b2' fs solid noborder
+  set label '69,152' at 69.152, 0.789 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.000 to 68.964, 1.359 fc rgb '#e69f00' fs solid noborder
+  set label '68,964' at 68.964, 1.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 111, 1.969 fc rgb '#0072b2' fs solid noborder
+  set label '110,998' at 111, 1.789 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.000 to 110.84, 2.359 fc rgb '#e69f00' fs solid noborder
+  set label '110,840' at 110.84, 2.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 146.52, 2.969 fc rgb '#0072b2' fs solid noborder
+  set label '146,515' at 146.52, 2.789 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.000 to 147.3, 3.359 fc rgb '#e69f00' fs solid noborder
+  set label '147,303' at 147.3, 3.179 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -61,31 +61,31 @@ set tmargin at screen 0.8745
 set bmargin at screen 0.2352
 set lmargin at screen 0.1662
 set rmargin at screen 0.9594
-set xrange [0:130.25]
+set xrange [0:167.4]
 set yrange [3.6:-0.6]
-set xtics 20
+set xtics 50
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
 set label 'fast-double' at 0, 0 right offset -0.7, 0
 set label 'fast-int' at 0, 1 right offset -0.7, 0
 set label 'sandy2x' at 0, 2 right offset -0.7, 0
 set label 'amd64-51' at 0, 3 right offset -0.7, 0
-set object rect from 0, -0.390 to 88.2, -0.031 fc rgb '#0072b2' fs solid noborder
-set label '88,200' at 88.2, -0.211 offset 0.4, 0 font ',7'
-set object rect from 0, 0.000 to 87.719, 0.359 fc rgb '#e69f00' fs solid noborder
-set label '87,719' at 87.719, 0.179 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 67.622, 0.969 fc rgb '#0072b2' fs solid noborder
-set label '67,622' at 67.622, 0.789 offset 0.4, 0 font ',7'
-set object rect from 0, 1.000 to 66.8, 1.359 fc rgb '#e69f00' fs solid noborder
-set label '66,800' at 66.8, 1.179 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 114.51, 1.969 fc rgb '#0072b2' fs solid noborder
-set label '114,510' at 114.51, 1.789 offset 0.4, 0 font ',7'
-set object rect from 0, 2.000 to 114.61, 2.359 fc rgb '#e69f00' fs solid noborder
-set label '114,611' at 114.61, 2.179 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 103.41, 2.969 fc rgb '#0072b2' fs solid noborder
-set label '103,410' at 103.41, 2.789 offset 0.4, 0 font ',7'
-set object rect from 0, 3.000 to 102.31, 3.359 fc rgb '#e69f00' fs solid noborder
-set label '102,310' at 102.31, 3.179 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 96.435, -0.031 fc rgb '#0072b2' fs solid noborder
+set label '96,435' at 96.435, -0.211 offset 0.4, 0 font ',7'
+set object rect from 0, 0.000 to 96.172, 0.359 fc rgb '#e69f00' fs solid noborder
+set label '96,172' at 96.172, 0.179 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 69.152, 0.969 fc rgb '#0072b2' fs solid noborder
+set label '69,152' at 69.152, 0.789 offset 0.4, 0 font ',7'
+set object rect from 0, 1.000 to 68.964, 1.359 fc rgb '#e69f00' fs solid noborder
+set label '68,964' at 68.964, 1.179 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 111, 1.969 fc rgb '#0072b2' fs solid noborder
+set label '110,998' at 111, 1.789 offset 0.4, 0 font ',7'
+set object rect from 0, 2.000 to 110.84, 2.359 fc rgb '#e69f00' fs solid noborder
+set label '110,840' at 110.84, 2.179 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 146.52, 2.969 fc rgb '#0072b2' fs solid noborder
+set label '146,515' at 146.52, 2.789 offset 0.4, 0 font ',7'
+set object rect from 0, 3.000 to 147.3, 3.359 fc rgb '#e69f00' fs solid noborder
+set label '147,303' at 147.3, 3.179 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

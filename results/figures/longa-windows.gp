@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'Cycles of a scalar multiplication with L precomputed points' at screen 0.0085, screen 0.9587 font ',10'
-  set label 'Measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9083 font ',8' tc rgb '#555555'
+  set label 'Measured on AMD EPYC (Zen 3); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9083 font ',8' tc rgb '#555555'
   set label 'jac256189' at screen 0.0191, screen 0.8533 point pt 7 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'ted256189' at screen 0.1717, screen 0.8533 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   set label 'jac1271gls' at screen 0.3243, screen 0.8533 point pt 9 ps 0.7 * dot lc rgb '#009e73' offset 0.8, -0.15
@@ -20,19 +20,19 @@ do for [i = 1:2] {
   set lmargin at screen 0.1060
   set rmargin at screen 0.9702
   set xrange [2.4:15.6]
-  set yrange [30:98.818]
-  set ytics 10
+  set yrange [40:133.98]
+  set ytics 20
   set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
   set xlabel 'precomputed points, L' offset 0, 0.1
   set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
   array X0[6] = [3, 5, 6, 7, 8, 15]
-  array Y0[6] = [95.4843, 93.7345, 92.7595, 92.322, 92.2736, 92.0355]
+  array Y0[6] = [127.313, 124.797, 124.173, 123.301, 123.457, 123.267]
   array X1[6] = [3, 5, 6, 7, 8, 15]
-  array Y1[6] = [77.82, 76.3285, 76.0242, 75.7715, 75.9329, 75.6583]
+  array Y1[6] = [100.667, 98.9827, 98.6979, 98.0197, 98.2724, 98.5039]
   array X2[6] = [3, 5, 6, 7, 8, 15]
-  array Y2[6] = [49.3956, 48.8296, 48.1954, 47.9417, 47.9548, 48.6774]
+  array Y2[6] = [63.3373, 62.606, 62.3658, 61.9375, 62.4237, 63.5727]
   array X3[6] = [3, 5, 6, 7, 8, 15]
-  array Y3[6] = [43.2774, 42.6134, 42.0727, 41.5942, 41.8778, 42.2043]
+  array Y3[6] = [51.9326, 51.035, 50.7405, 50.1813, 50.8109, 51.3376]
   plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with linespoints pt 5 ps 0.5 * dot lc rgb '#e69f00', X2 using 2:(Y2[$1]) with linespoints pt 9 ps 0.5 * dot lc rgb '#009e73', X3 using 2:(Y3[$1]) with linespoints pt 13 ps 0.5 * dot lc rgb '#cc79a7'
   unset label
   unset multiplot
@@ -54,19 +54,19 @@ set bmargin at screen 0.1561
 set lmargin at screen 0.1060
 set rmargin at screen 0.9594
 set xrange [2.4:15.6]
-set yrange [30:98.818]
-set ytics 10
+set yrange [40:133.98]
+set ytics 20
 set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'
 set xlabel 'precomputed points, L' offset 0, 0.1
 set label 'thousands of cycles' at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0
 array X0[6] = [3, 5, 6, 7, 8, 15]
-array Y0[6] = [95.4843, 93.7345, 92.7595, 92.322, 92.2736, 92.0355]
+array Y0[6] = [127.313, 124.797, 124.173, 123.301, 123.457, 123.267]
 array X1[6] = [3, 5, 6, 7, 8, 15]
-array Y1[6] = [77.82, 76.3285, 76.0242, 75.7715, 75.9329, 75.6583]
+array Y1[6] = [100.667, 98.9827, 98.6979, 98.0197, 98.2724, 98.5039]
 array X2[6] = [3, 5, 6, 7, 8, 15]
-array Y2[6] = [49.3956, 48.8296, 48.1954, 47.9417, 47.9548, 48.6774]
+array Y2[6] = [63.3373, 62.606, 62.3658, 61.9375, 62.4237, 63.5727]
 array X3[6] = [3, 5, 6, 7, 8, 15]
-array Y3[6] = [43.2774, 42.6134, 42.0727, 41.5942, 41.8778, 42.2043]
+array Y3[6] = [51.9326, 51.035, 50.7405, 50.1813, 50.8109, 51.3376]
 plot X0 using 2:(Y0[$1]) with linespoints pt 7 ps 0.5 * dot lc rgb '#0072b2', X1 using 2:(Y1[$1]) with linespoints pt 5 ps 0.5 * dot lc rgb '#e69f00', X2 using 2:(Y2[$1]) with linespoints pt 9 ps 0.5 * dot lc rgb '#009e73', X3 using 2:(Y3[$1]) with linespoints pt 13 ps 0.5 * dot lc rgb '#cc79a7'
 unset label
 unset multiplot
