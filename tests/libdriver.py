@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scalarbench.checks.deep import aarch64
-from scalarbench.native import bochs, build, cpu, library
+from scalarbench.native import bochs, compiling, cpu, library
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
 from scalarbench.spec import model
@@ -96,8 +96,8 @@ def driver(curve, prefix, cc="gcc", names=None):
     ]
     source = Path(__file__).parent / "library" / "driver.c"
     setting = Setting(cc, ("-O2",))
-    unit = build.compile_files({source.name: source.read_bytes()}, setting, flags)
-    return build.link([unit], setting, [f"{prefix}/lib/libscalarmult.a", "-static"])
+    unit = compiling.compile_files({source.name: source.read_bytes()}, setting, flags)
+    return compiling.link([unit], setting, [f"{prefix}/lib/libscalarmult.a", "-static"])
 
 
 @dataclass(frozen=True)

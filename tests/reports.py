@@ -8,8 +8,9 @@ from click.testing import CliRunner
 
 from runs import run, timed
 from scalarbench.cli import main
-from scalarbench.report import document, papers, table, values
-from scalarbench.report.table import Table
+from scalarbench.report.render import spreadsheet
+from scalarbench.report.tables import document, papers, values
+from scalarbench.report.tables.cells import Table
 
 NINE, TEN = "curve25519/avx2-4x1-9limb", "curve25519/avx2-4x1-10limb"
 MULX, OPENSSL = "curve25519/mulx-4limb", "curve25519/openssl"
@@ -24,7 +25,7 @@ def tables(*runs, baseline=None):
 
 def rows(*runs, name, baseline=None):
     """A table as its CSV file has it."""
-    text = table.comma_separated(tables(*runs, baseline=baseline)[name])
+    text = spreadsheet.comma_separated(tables(*runs, baseline=baseline)[name])
     return list(csv.DictReader(io.StringIO(text)))
 
 

@@ -16,8 +16,10 @@ from pathlib import Path
 from scalarbench import paths, runfile
 from scalarbench.files import write_atomically
 from scalarbench.operations import VARIABLE
-from scalarbench.report import figures, machines, names, rankings, records, table
+from scalarbench.report import machines
 from scalarbench.report.machines import Machine
+from scalarbench.report.render import gnuplot, markdown
+from scalarbench.report.tables import names, rankings, records
 
 README = paths.ROOT / "README.md"
 RUNS = paths.ROOT / "results" / "runs"
@@ -43,14 +45,14 @@ def generated(files: Sequence[Path]) -> tuple[str, dict[str, str]]:
         for chart in rankings.charts(machine, VARIABLE.name, ""):
             if chart.name == "leaderboard":
                 name = f"x25519-{names.slug(machine.label)}"
-                scripts[name] = figures.script(dataclasses.replace(chart, name=name))
-                title = table.escape_markdown(f"{chart.title}, on {machine.label}")
+                scripts[name] = gnuplot.script(dataclasses.replace(chart, name=name))
+                title = markdown.escape_markdown(f"{chart.title}, on {machine.label}")
                 blocks.append(f"![{title}]({FIGURES}/{name}.svg)")
     return "\n\n".join([*blocks, "<!-- end of speed -->"]), scripts
 
 
 def _introduction(machine: Machine) -> str:
-    cpu = table.escape_markdown(machine.cpu)
+    cpu = markdown.escape_markdown(machine.cpu)
     return f"Constant-time code on {cpu}, in median {machine.unit}:"
 
 
@@ -58,7 +60,7 @@ def _table(machine: Machine) -> str:
     """With one machine, its legend can do without a heading to hang from."""
     speed = records.speed([machine])
     legend = [note for heading in speed.headings.values() for note in heading.notes]
-    return table.markdown(dataclasses.replace(speed, headings={}, legend=legend + speed.legend))
+    return markdown.markdown(dataclasses.replace(speed, headings={}, legend=legend + speed.legend))
 
 
 def _tracked() -> list[Path]:
@@ -74,7 +76,7 @@ def main(arguments: Sequence[str]) -> None:
     files = {}
     for name, script in scripts.items():
         files[f"{name}.gp"] = script.encode()
-        files[f"{name}.svg"] = figures.draw(name, script)[f"{name}.svg"]
+        files[f"{name}.svg"] = gnuplot.draw(name, script)[f"{name}.svg"]
     folder = paths.ROOT / FIGURES
     for stale in (path for path in folder.glob("x25519-*") if path.name not in files):
         stale.unlink()

@@ -1,5 +1,7 @@
 """The two kinds of error: the user's request is wrong, or a program under test is."""
 
+import os
+
 import click
 
 
@@ -11,3 +13,8 @@ class UserError(click.ClickException):
 
 class Failure(Exception):
     """One subject did not compile, crashed, hung or answered wrongly. The others go on."""
+
+
+def in_ci() -> bool:
+    """In continuous integration, a check that cannot run is a failure."""
+    return os.environ.get("CI", "").lower() not in ("", "0", "false")

@@ -148,7 +148,7 @@ def test_portable_code_builds_without_a_128_bit_type_or_says_why_not(directory):
 
 
 def test_the_index_lists_every_file_and_no_other():
-    index = (paths.ROOT / "docs/common.md").read_text()
+    index = (paths.ROOT / "docs/design/common.md").read_text()
     listed = set()
     for section in index.split("\n## "):
         if folder := re.match(r"`(\w*)/?`|The top", section):

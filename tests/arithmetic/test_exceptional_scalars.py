@@ -1,5 +1,5 @@
 """The scalars on which the NIST curves' incomplete formulas meet an exception, found by going
-through the multiples of the order. See docs/records-nist.md.
+through the multiples of the order. See docs/design/records-nist.md.
 """
 
 import pytest

@@ -8,10 +8,10 @@ import pytest
 
 import clibrary
 from scalarbench import paths
-from scalarbench.checks import prepare
 from scalarbench.kernels import ladders, paired
 from scalarbench.kernels.kernel import Kernel, KernelSet, operands
 from scalarbench.native import cpu, toolchain
+from scalarbench.pipeline import prepare
 from scalarbench.spec import model
 from scalarbench.spec.primitives import PRIMITIVES
 from support import need

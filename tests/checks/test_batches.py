@@ -3,9 +3,9 @@
 import pytest
 
 from planted import plant
-from scalarbench.checks import prepare
 from scalarbench.native import catalog, toolchain
 from scalarbench.operations import CALLS, SINGLE
+from scalarbench.pipeline import prepare
 
 GOOD = "curve25519/portable-radix51"
 BATCH = """

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from scalarbench.checks import prepare
 from scalarbench.kernels import kernel
 from scalarbench.kernels.kernel import KernelSet
 from scalarbench.native import build, catalog, toolchain
+from scalarbench.pipeline import prepare
 from scalarbench.spec import model, vectors
 from support import need
 

@@ -7,8 +7,8 @@ import pytest
 
 from planted import plant
 from scalarbench import paths, runfile, stats
-from scalarbench.checks import prepare
 from scalarbench.native import catalog, cpu, toolchain
+from scalarbench.pipeline import prepare
 from support import need, scalarbench
 
 GOOD = "curve25519/portable-radix51"

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 
 import runs
 from scalarbench import runfile
-from scalarbench.checks import prepare
 from scalarbench.cli import main
 from scalarbench.commands import bench as command
 from scalarbench.native import cpu
+from scalarbench.pipeline import prepare
 from scalarbench.timing import measure, noise
 
 NAME = "curve25519/portable-radix51"

@@ -5,12 +5,12 @@ import platform
 import pytest
 
 from planted import path_without, plant, verdict
-from scalarbench.checks import prepare
-from scalarbench.checks.targets import choose
 from scalarbench.errors import Failure
 from scalarbench.kernels.kernel import Kernel, KernelSet
-from scalarbench.native import bochs, build, catalog, cpu, toolchain
+from scalarbench.native import bochs, catalog, compiling, cpu, toolchain
 from scalarbench.native.toolchain import Setting
+from scalarbench.pipeline import prepare
+from scalarbench.pipeline.targets import choose
 from support import need, scalarbench
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="Bochs emulates x86-64")
@@ -32,7 +32,7 @@ def emulated(body):
     source = f"{headers}int main(int argc, char **argv) {{ {body} }}"
     setting = Setting("gcc", ("-O1",), ("-static",))
     return bochs.Emulated(
-        build.link([build.compile_files({"a.c": source.encode()}, setting)], setting)
+        compiling.link([compiling.compile_files({"a.c": source.encode()}, setting)], setting)
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from scalarbench.errors import Failure
-from scalarbench.native import build, flags
+from scalarbench.native import compiling, flags
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
 from support import need
@@ -33,8 +33,8 @@ def write(name, text):
 
 def built(top, value, *options, cc="gcc"):
     setting = Setting(cc, options)
-    unit = build.compile_files({"main.c": (MAIN % (top, value)).encode()}, setting)
-    return build.link([unit], setting)
+    unit = compiling.compile_files({"main.c": (MAIN % (top, value)).encode()}, setting)
+    return compiling.link([unit], setting)
 
 
 def answer(*arguments, **keywords):

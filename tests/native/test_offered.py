@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from scalarbench.native import build, offered, toolchain
+from scalarbench.native import compiling, offered, toolchain
 from scalarbench.native.program import Program
 from support import need
 
@@ -16,7 +16,9 @@ SETTING = toolchain.Setting("gcc", ("-O2", "-Wextra", "-Wconversion", "-Wno-sign
 def run(source, stdin=b"", wanted=()):
     files = {path.name: path.read_bytes() for path in offered.STANDINS.iterdir()}
     files |= offered.standins(set(wanted)) | {"main.c": f"#include <stdio.h>\n{source}".encode()}
-    return Program(build.link([build.compile_files(files, SETTING)], SETTING)).run(stdin=stdin)
+    return Program(compiling.link([compiling.compile_files(files, SETTING)], SETTING)).run(
+        stdin=stdin
+    )
 
 
 @pytest.mark.parametrize("bits", [8, 16, 32, 64])

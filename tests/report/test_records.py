@@ -6,8 +6,9 @@ from reports import NINE, OPENSSL, TEN, report, rows, tables, with_figures
 from runs import failed, run, timed
 from scalarbench import runfile
 from scalarbench.commands.report import finish
-from scalarbench.report import document, figures, table
-from scalarbench.report.figures import Chart
+from scalarbench.report.render import gnuplot, latex, markdown
+from scalarbench.report.tables import document
+from scalarbench.report.tables.charts import Chart
 from scalarbench.stats import DOUBTS
 
 
@@ -81,11 +82,11 @@ def test_a_doubt_is_marked_in_every_rendering_and_on_all_that_is_made_from_it(do
     report = document.sections([one], None)
     assert report[0].heading == "Warnings" and NINE in report[0].text
     charts = {p.name: p for section in report for p in section.parts if isinstance(p, Chart)}
-    assert f"'800.0 ({doubt})'" in figures.script(charts["leaderboard"])
-    assert f"'0.800 ({doubt})'" in figures.script(charts["hisil-table-1"])
+    assert f"'800.0 ({doubt})'" in gnuplot.script(charts["leaderboard"])
+    assert f"'0.800 ({doubt})'" in gnuplot.script(charts["hisil-table-1"])
     mirrored = tables(one)["hisil-table-1"]
-    assert "| 800.0? | 0.800? |" in table.markdown(mirrored)
-    for text in (table.latex(mirrored), table.tabular(mirrored)):
+    assert "| 800.0? | 0.800? |" in markdown.markdown(mirrored)
+    for text in (latex.latex(mirrored), latex.tabular(mirrored)):
         assert r"800.0\rlap{?} & 0.800\rlap{?}" in text and DOUBTS[doubt] in text
     assert f"ratio is {doubt}." in rows(one, name="hisil-table-1")[4]["Notes"]
     assert "no verdict" in rows(one, name="hisil-table-1-claims")[0].values()
@@ -95,7 +96,7 @@ def test_a_chart_keeps_the_fastest_peer_however_far_behind():
     peers = [timed(OPENSSL, 9000, "peer"), timed("curve25519/libsodium", 9900, "peer")]
     parts = document.sections([run(timed(NINE, 100), timed(TEN, 110), *peers)], None)
     charts = {p.name: p for section in parts for p in section.parts if isinstance(p, Chart)}
-    script = figures.script(charts["leaderboard"])
+    script = gnuplot.script(charts["leaderboard"])
     assert "openssl" in script and "libsodium" not in script and "slowest 1" in script
 
 

@@ -24,7 +24,9 @@ from reports import (
 from runs import CYCLES, TICKS, failed, run, timed
 from scalarbench import runfile
 from scalarbench.kernels import kernel
-from scalarbench.report import document, machines, papers, table, values
+from scalarbench.report import machines
+from scalarbench.report.render import markdown, spreadsheet
+from scalarbench.report.tables import document, papers, values
 from scalarbench.runfile import Entry
 from support import need
 
@@ -322,10 +324,12 @@ def test_deep_checks_make_a_matrix_and_a_leak_unranks():
 
 def test_users_text_stays_text_in_markdown_and_csv():
     board = tables(run(timed(HOSTILE, 5, "foreign")))["leaderboard"]
-    head, _, _, row = table.markdown(board).splitlines()[:4]
+    head, _, _, row = markdown.markdown(board).splitlines()[:4]
     assert len(re.findall(r"(?<!\\)\|", row)) == head.count("|")
     assert not re.search(r"[<*`$\[]", re.sub(r"\\.", "", row))
-    assert list(csv.reader(io.StringIO(table.comma_separated(board))))[1][0].startswith("'=a_b|")
+    assert list(csv.reader(io.StringIO(spreadsheet.comma_separated(board))))[1][0].startswith(
+        "'=a_b|"
+    )
 
 
 @pytest.fixture(scope="module")

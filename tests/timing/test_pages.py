@@ -2,7 +2,7 @@
 
 import pytest
 
-from scalarbench.native import build, toolchain
+from scalarbench.native import compiling, toolchain
 from scalarbench.native.program import Program
 from support import need
 
@@ -36,8 +36,11 @@ int main(int argc, char **argv) {
 def test_code_tables_and_libraries_move_unchanged(flags):
     need("gcc")
     setting = toolchain.Setting("gcc", flags)
-    units = [build.driver(setting, "timing.c"), build.compile_files({"main.c": MAIN}, setting)]
-    program = Program(build.link(units, setting, ["-lm"]))
+    units = [
+        compiling.driver(setting, "timing.c"),
+        compiling.compile_files({"main.c": MAIN}, setting),
+    ]
+    program = Program(compiling.link(units, setting, ["-lm"]))
     before, after = program.run(), program.run("ticks", 0, 0)
     assert before.startswith(b"shared:7 shared:9 ") and before.count(b"shared") == 4
     assert after == before.replace(b"shared", b"own")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from scalarbench import paths
-from scalarbench.native import build, toolchain
+from scalarbench.native import compiling, toolchain
 from scalarbench.native.program import Program
 
 MAIN = """
@@ -36,7 +36,7 @@ def take_round(cost, counter="ticks", limit="0.55", **changes):
         b'#include "timing.c"', (paths.DRIVERS / "timing.c").read_bytes()
     )
     setting = toolchain.Setting("gcc", ("-O0",))
-    program = Program(build.link([build.compile_files(files, setting)], setting))
+    program = Program(compiling.link([compiling.compile_files(files, setting)], setting))
     result = json.loads(program.run(counter, 0, limit))
     return statistics.median(result["samples"]), result["steady"]
 

@@ -1,6 +1,6 @@
 /* The NIST curves by a Montgomery ladder on whole points that share an unknown Z: eleven products a
  * bit in three rounds of four (Hamburg, "Faster Montgomery and double-add ladders for short
- * Weierstrass curves"). docs/records-nist.md derives the step and shows which scalars are
+ * Weierstrass curves"). docs/design/records-nist.md derives the step and shows which scalars are
  * exceptional.
  *
  * For the scalar's leading bits j, R = [j]P and Q = -[j + 1]P, so P, Q and R lie on one line. With

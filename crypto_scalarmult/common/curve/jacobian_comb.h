@@ -94,7 +94,7 @@ NOINLINE void points_add_neighbours(points *p, int n) {
 #include "comb_quad.h"
 
 /* No scalar makes an addition meet equal points, and only a multiple of r makes the last one meet
- * opposite points. docs/records-nist.md says why. */
+ * opposite points. docs/design/records-nist.md says why. */
 NOINLINE void comb_sum(point *r, const u8 *k) {
   points p;
   comb_multiply(&p, k);

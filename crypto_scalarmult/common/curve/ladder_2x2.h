@@ -1,6 +1,6 @@
 /* The Montgomery ladder on tuples of two elements: Algorithm 3 of Goetschmann, Moser, Streun and
  * Tobler, "Fast implementations of Curve25519 on Intel Skylake", with C and D as in
- * docs/corrections.md.
+ * docs/design/corrections.md.
  *
  * The step starts at the algorithm's last CARRY4, so that each Hadamard transform stands next to a
  * carry and a field can do the two in either order. */

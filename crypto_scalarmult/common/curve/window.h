@@ -1,5 +1,5 @@
 /* Constant-time fixed windows of WINDOW_WIDTH bits, on a table of the 2^(WINDOW_WIDTH - 1) odd
- * multiples of the point. docs/windows.md shows why only the last window can be exceptional.
+ * multiples of the point. docs/design/windows.md shows why only the last window can be exceptional.
  * Point code gives the types `point` and `entry`, point_double_times (see whole.h) and
  *
  *   table_build(entry *table, int count, const point *p)    p, 3p, 5p, ...

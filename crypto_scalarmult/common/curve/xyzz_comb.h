@@ -161,7 +161,8 @@ INLINE void pairs_last_sum(pairs *p) {
   }
 }
 
-/* No scalar makes a sum before the last meet equal or opposite points: docs/records-nist.md. */
+/* No scalar makes a sum before the last meet equal or opposite points: docs/design/records-nist.md.
+ */
 NOINLINE void comb_sum(point *r, const u8 *k) {
   points quarters;
   pairs sum, odd;

@@ -1,5 +1,6 @@
 /* 2^448 - 2^224 - 1 on the limbs of fv_p448.h, for AVX2 and FMA. Sums and carries work on integers,
- * and only products on doubles, which need rounding to nearest. docs/x448.md explains the design.
+ * and only products on doubles, which need rounding to nearest. docs/design/x448.md explains the
+ * design.
  *
  * A product takes three products of halves, in the form that adds only operands:
  *

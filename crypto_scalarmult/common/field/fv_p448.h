@@ -1,4 +1,4 @@
-/* The limbs that both `fv` fields of 2^448 - 2^224 - 1 use (docs/x448.md).
+/* The limbs that both `fv` fields of 2^448 - 2^224 - 1 use (docs/design/x448.md).
  *
  * An element is f0 + f1 phi, for phi = 2^224, and phi^2 = phi + 1. Each half is five limbs in the
  * radix t = 2^45, the last of 44 bits. So t^5 = 2 phi, and in a product of two halves by two,

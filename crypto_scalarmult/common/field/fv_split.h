@@ -1,5 +1,5 @@
 /* 2^255 - 19 or 2^261 - 2^131 - 1 on six doubles, with each product of limbs split exactly by
- * fused multiply-add (docs/records-25519.md).
+ * fused multiply-add (docs/design/records-25519.md).
  *
  * For carried operands, a column is below 2^47.3 times the next weight, where the limit is 2^53,
  * and a product has a size below 45. */

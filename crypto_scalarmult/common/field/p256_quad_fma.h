@@ -1,5 +1,5 @@
 /* P-256's quad field with AVX2 and FMA: six doubles, of which the top one is below 2^21.
- * docs/records-nist.md derives the bounds. */
+ * docs/design/records-nist.md derives the bounds. */
 #pragma once
 #if P_BITS != 256 || !defined(P_TERMS)
 #error "include params/nistp256.h or prime/p256.h first"

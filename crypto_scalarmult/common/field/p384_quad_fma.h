@@ -2,8 +2,8 @@
  *
  *   B^8 = (1 - 2^32) + (1 + 2^32) B^2    modulo p,
  *
- * so each high limb of a product comes down as two split products. docs/records-nist.md derives the
- * bounds. */
+ * so each high limb of a product comes down as two split products. docs/design/records-nist.md
+ * derives the bounds. */
 #pragma once
 #if P_BITS != 384
 #error "include params/nistp384.h or prime/p384.h first"

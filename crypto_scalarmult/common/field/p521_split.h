@@ -1,5 +1,5 @@
 /* Products modulo 2^521 - 1 on eleven doubles in each of four lanes, split exactly by FMA. They
- * need rounding to nearest. docs/records-521.md derives the bounds.
+ * need rounding to nearest. docs/design/records-521.md derives the bounds.
  *
  * t = 2^379 has t^11 = 2 modulo p. Limb i is the integer coefficient of t^i = 2^(379 i mod 521), so
  * the one factor in a product is 2, where it wraps, although limbs have 47 or 48 bits. A carried

@@ -1,5 +1,5 @@
 /* What the quad fields of P-256 and P-384 share, on doubles or on integers: limbs of 48 bits, which
- * puts the term 2^96 of both primes on a limb. docs/records-nist.md derives the bounds. */
+ * puts the term 2^96 of both primes on a limb. docs/design/records-nist.md derives the bounds. */
 #pragma once
 #include "../order.h"
 NEEDS(limb_zero, "include a field such as field/p256_quad_fma.h instead");

@@ -1,1 +1,1 @@
-"""Turns a ladder step written in C into scheduled assembly. See docs/scheduler.md."""
+"""Turns a ladder step written in C into scheduled assembly. See docs/design/scheduler.md."""

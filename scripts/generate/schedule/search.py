@@ -15,7 +15,7 @@ from pathlib import Path
 
 from generate.schedule.machine import CORES, INSTRUCTIONS, Core
 from generate.schedule.trace import Node, Step
-from scalarbench.native import build, toolchain
+from scalarbench.native import compiling, toolchain
 from scalarbench.native.program import Program
 
 MEMORY = -1
@@ -96,7 +96,9 @@ def search(
 
     setting = toolchain.Setting("gcc", ("-O3",))
     source = {name: Path(__file__).with_name(name).read_bytes() for name in _SOURCES}
-    program = Program(build.link([build.compile_files(source, setting)], setting), slowdown=1000)
+    program = Program(
+        compiling.link([compiling.compile_files(source, setting)], setting), slowdown=1000
+    )
     cost, results, preloads, *lines = program.run(stdin=request).decode().splitlines()
     code = []
     for kind, *numbers in map(str.split, lines):

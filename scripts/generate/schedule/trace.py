@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from scalarbench.native import build, toolchain
+from scalarbench.native import compiling, toolchain
 from scalarbench.native.catalog import with_common
 from scalarbench.native.program import Program
 
@@ -154,7 +154,7 @@ def trace(directory: Path, routine: Routine) -> Step:
     setting = toolchain.Setting(
         "gcc", ("-O0", "-std=gnu17", "-ffunction-sections", "-Wl,--gc-sections")
     )
-    program = Program(build.link([build.compile_files(files, setting)], setting))
+    program = Program(compiling.link([compiling.compile_files(files, setting)], setting))
     recorded: dict[int, Node] = {}
     for line in program.run().decode().splitlines():
         number, name, immediate, *operands = line.split()

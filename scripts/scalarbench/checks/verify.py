@@ -12,8 +12,6 @@ from scalarbench.spec import cases
 from scalarbench.spec.cases import Case
 from scalarbench.spec.primitives import Primitive
 
-__all__ = ["ARENA", "Call", "disagreements", "extent", "placements", "verify"]
-
 _ROUNDS = {"small": 64, "big": 512}
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 import click
 
 from scalarbench import runfile, stats
-from scalarbench.checks import prepare
-from scalarbench.checks.prepare import Outcome
-from scalarbench.checks.targets import Target, choose, select
 from scalarbench.commands import report
 from scalarbench.errors import UserError
 from scalarbench.native import catalog, provenance, toolchain
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.toolchain import Setting
 from scalarbench.operations import VARIABLE
+from scalarbench.pipeline import prepare
+from scalarbench.pipeline.prepare import Outcome
+from scalarbench.pipeline.targets import Target, choose, select
 from scalarbench.runfile import Run
 from scalarbench.stats import YARDSTICK
 from scalarbench.terminal import console, display, options

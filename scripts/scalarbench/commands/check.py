@@ -5,15 +5,15 @@ from pathlib import Path
 import click
 
 from scalarbench import runfile
-from scalarbench.checks import prepare
 from scalarbench.checks.deep import matrix
 from scalarbench.checks.deep.candidate import Candidate
-from scalarbench.checks.prepare import Emulation
-from scalarbench.checks.targets import Target, choose, is_peer, is_prebuilt
 from scalarbench.errors import UserError
-from scalarbench.native import provenance, toolchain
+from scalarbench.native import bochs, provenance, toolchain
+from scalarbench.native.bochs import Emulation
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.toolchain import Setting
+from scalarbench.pipeline import prepare
+from scalarbench.pipeline.targets import Target, choose, is_peer, is_prebuilt
 from scalarbench.runfile import Entry
 from scalarbench.spec import vectors
 from scalarbench.spec.vectors import Vectors
@@ -107,8 +107,8 @@ def _plain(
         failing = {entry.compiler for entry in own if entry.status != "ok"}
         if own := [entry for entry in own if entry.compiler not in failing]:
             compilers = dict.fromkeys(display.short(entry.compiler) for entry in own)
-            where = f" {prepare.EMULATED}" if prepare.is_emulated(target, emulation) else ""
-            remarks = dict.fromkeys(e.detail for e in own if e.detail not in ("", prepare.EMULATED))
+            where = f" {bochs.EMULATED}" if bochs.wanted(target, emulation) else ""
+            remarks = dict.fromkeys(e.detail for e in own if e.detail not in ("", bochs.EMULATED))
             line = f"ok {target.name} [{', '.join(compilers)}]{where}"
             console.say(": ".join([line, *remarks]))
     display.problems(entries)

@@ -8,10 +8,11 @@ import click
 from scalarbench import runfile, stats
 from scalarbench.errors import UserError
 from scalarbench.native import catalog
-from scalarbench.report import machines, values
+from scalarbench.report import machines
 from scalarbench.report.machines import Machine, Timing
-from scalarbench.report.table import number
-from scalarbench.report.values import Value
+from scalarbench.report.tables import values
+from scalarbench.report.tables.cells import number
+from scalarbench.report.tables.values import Value
 from scalarbench.runfile import Run
 from scalarbench.terminal import console, options
 

@@ -11,9 +11,10 @@ from scalarbench import runfile, stats
 from scalarbench.errors import UserError
 from scalarbench.native import catalog
 from scalarbench.operations import FIXED, TRY, VARIABLE
-from scalarbench.report import machines, overview, rankings, values
+from scalarbench.report import machines
 from scalarbench.report.machines import Machine, Timing
-from scalarbench.report.table import number
+from scalarbench.report.tables import rankings, values
+from scalarbench.report.tables.cells import number
 from scalarbench.runfile import Run
 from scalarbench.supercop import datafile
 from scalarbench.terminal import console, display, options
@@ -100,7 +101,7 @@ def _figure(timing: Timing | None) -> str:
 
 
 def _show(machine: Machine, named: str | None) -> None:
-    baseline = overview.baseline_of(machine, named)
+    baseline = rankings.baseline_of(machine, named)
     ranked = [timing for each in (VARIABLE, TRY, FIXED) for timing in machine.ranking(each.name)]
     rows = []
     for name in dict.fromkeys(timing.entry.name for timing in ranked):
@@ -124,7 +125,7 @@ def _show(machine: Machine, named: str | None) -> None:
         console.table(f"{title}, {machine.unit}", columns, rows)
         ratios = f"Ratios are to {baseline}." if baseline else "--baseline NAME adds ratios."
         console.say(f"\nMedians in {machine.counter.description}. {ratios}")
-        console.say(overview.TRY)
+        console.say(f"{rankings.TRY_MEANS} {rankings.TRY_ADVICE}")
     else:
         console.say(f"\n{title}: nothing to rank", "bold")
     if again := machine.rerun():

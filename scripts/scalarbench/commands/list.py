@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from scalarbench.checks.targets import Target
 from scalarbench.checks.verify import extent
 from scalarbench.kernels import kernel
 from scalarbench.native import catalog, cpu, library
 from scalarbench.native.catalog import Implementation
+from scalarbench.pipeline.targets import Target
 from scalarbench.terminal import console, options
 
 

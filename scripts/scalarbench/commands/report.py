@@ -6,19 +6,12 @@ import click
 
 from scalarbench.errors import UserError
 from scalarbench.operations import CALLS
-from scalarbench.report import (
-    closing,
-    document,
-    machines,
-    names,
-    output,
-    papers,
-    selection,
-    tablefile,
-)
-from scalarbench.report.figures import Chart
+from scalarbench.report import machines, output
 from scalarbench.report.machines import Machine
-from scalarbench.report.table import Table
+from scalarbench.report.render import screen
+from scalarbench.report.tables import document, names, papers, selection, tablefile
+from scalarbench.report.tables.cells import Table
+from scalarbench.report.tables.charts import Chart
 from scalarbench.runfile import Run
 from scalarbench.terminal import console, options
 
@@ -95,7 +88,7 @@ def command(
         entries = selection.rows(found, patterns)
         title = title or selection.default_title(entries)
         own = list(selection.own_table(name, title, entries, found, operations, baseline))
-        closing.print_table(next(part for part in own if isinstance(part, Table)))
+        screen.print_table(next(part for part in own if isinstance(part, Table)))
         parts += own
     _write_some(parts, to)
 
@@ -132,7 +125,7 @@ def _write_all(
     skipped = output.write(document.sections(runs, baseline, found, files), to, _has_gnuplot())
     own = [machine for machine in found if latest and any(_same(latest, r) for r in machine.runs)]
     for machine in (own or found)[:1]:
-        closing.show(machine, [file for file in files if "table" in file])
+        screen.show(machine, [file for file in files if "table" in file])
     _say_skipped(skipped, to)
     console.paragraph(f"Wrote {to / 'README.md'} from {len(runs)} run(s).", "bold")
 

@@ -1,7 +1,7 @@
 """Runs a set of kernels in Bochs."""
 
 from scalarbench.kernels.kernel import KernelSet
-from scalarbench.native import bochs, build
+from scalarbench.native import bochs, compiling
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
 
@@ -18,6 +18,6 @@ def in_bochs(target: KernelSet, setting: Setting) -> Program:
         "  return NULL;",
         "}\n",
     ]
-    lookup = build.compile_files({"lookup.c": "\n".join(lines).encode()}, setting)
-    units = [build.driver(setting, "kernels.c", "timing.c"), lookup, own]
-    return bochs.Emulated(build.link(units, setting, ["-Wl,--wrap=dlsym"]))
+    lookup = compiling.compile_files({"lookup.c": "\n".join(lines).encode()}, setting)
+    units = [compiling.driver(setting, "kernels.c", "timing.c"), lookup, own]
+    return bochs.Emulated(compiling.link(units, setting, ["-Wl,--wrap=dlsym"]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from scalarbench import kernels, paths
 from scalarbench.errors import Failure
-from scalarbench.native import build, cpu
+from scalarbench.native import compiling, cpu
 from scalarbench.native.catalog import with_common
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
@@ -29,7 +29,7 @@ class Kernel:
     # The operations in one repetition. Figures are for one operation.
     operations: int = 1
     # Counted figures, from the compiled set.
-    facts: Callable[[build.Unit], Mapping[str, float]] | None = None
+    facts: Callable[[compiling.Unit], Mapping[str, float]] | None = None
 
     @property
     def symbol(self) -> str:
@@ -62,12 +62,12 @@ class KernelSet:
             files |= {name: headers.pop(name).read_bytes() for name in wanted}
         return with_common(files)
 
-    def compile(self, setting: Setting) -> build.Unit:
-        return build.compile_files(self.files(), setting.lean)
+    def compile(self, setting: Setting) -> compiling.Unit:
+        return compiling.compile_files(self.files(), setting.lean)
 
     def program(self, setting: Setting) -> Program:
-        units = [build.driver(setting, "kernels.c", "timing.c"), self.compile(setting)]
-        return Program(build.link(units, setting, ["-rdynamic", "-ldl"]))
+        units = [compiling.driver(setting, "kernels.c", "timing.c"), self.compile(setting)]
+        return Program(compiling.link(units, setting, ["-rdynamic", "-ldl"]))
 
 
 def includes(*headers: str, **macros: object) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from scalarbench.errors import Failure
 from scalarbench.kernels.fieldkernels import PRIMES
 from scalarbench.kernels.kernel import Kernel, KernelSet, includes, operands
-from scalarbench.native import binutils, build
+from scalarbench.native import binutils, compiling
 from scalarbench.spec import model
 from scalarbench.spec.primitives import PRIMITIVES
 
@@ -74,7 +74,7 @@ def _field(prime: str, limbs: int) -> KernelSet:
     return _set(f"field/{prime}/avx2-4x1-{limbs}limb", prime, limbs, kernels)
 
 
-def instruction_counts(function: str, unit: build.Unit) -> Mapping[str, float]:
+def instruction_counts(function: str, unit: compiling.Unit) -> Mapping[str, float]:
     """The instructions of a function by kind. It must run each of them exactly once."""
     code = binutils.disassemble(f"--disassemble={function}", *unit.objects)
     if not code or any(instruction.is_branch for instruction in code):

@@ -1,4 +1,4 @@
-"""Longa and Gebotys's Tables 1 to 6 and their window sizes. See docs/longa-gebotys.md."""
+"""Longa and Gebotys's Tables 1 to 6 and their window sizes. See docs/design/longa-gebotys.md."""
 
 import functools
 import re

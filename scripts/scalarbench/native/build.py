@@ -10,7 +10,6 @@ from scalarbench.errors import Failure, UserError
 from scalarbench.native import binutils, compiling, flags, offered
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.compiling import (
-    COMPILE_SECONDS,
     BuildFailure,
     Unit,
     compile_files,
@@ -19,8 +18,6 @@ from scalarbench.native.compiling import (
 )
 from scalarbench.native.identify import DH
 from scalarbench.native.toolchain import Setting
-
-__all__ = ["COMPILE_SECONDS", "BuildFailure", "Unit", "compile_files", "driver", "link"]
 
 SCALARMULT_DRIVER = ("scalarmult.c", "checksum.c", "timing.c")
 DH_DRIVER = ("dh.c", "timing.c")

@@ -1,12 +1,9 @@
 """Terminal output: results on standard output, progress on standard error."""
 
 import contextlib
-import os
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from rich import box
 from rich.cells import cell_len
@@ -14,10 +11,6 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 
-from scalarbench.native import process
-
-T = TypeVar("T")
-R = TypeVar("R")
 # The width of a paragraph, and the room between a table's columns.
 LINE, GAP = 80, 2
 
@@ -109,19 +102,3 @@ def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda: bar.advance(task)
-
-
-def parallel(
-    description: str, work: Callable[[T], R], items: Sequence[T], spare: int = 0
-) -> list[R]:
-    """`work` on each item, on all cores, with progress. `spare` threads cover for waits."""
-    with progress(description, len(items)) as advance:
-        pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)) + spare)
-        try:
-            futures = [pool.submit(work, item) for item in items]
-            for future in futures:
-                future.add_done_callback(lambda _: advance())
-            return [future.result() for future in futures]
-        finally:
-            with process.interrupting():
-                pool.shutdown(cancel_futures=True)

@@ -15,7 +15,7 @@ from typing import Any
 
 from scalarbench import stats
 from scalarbench.errors import Failure
-from scalarbench.native import build, cpu
+from scalarbench.native import compiling, cpu
 from scalarbench.native.program import Program
 from scalarbench.native.subject import Slot, Subject
 from scalarbench.native.toolchain import Setting
@@ -142,7 +142,9 @@ class Timer:
 
     def __init__(self, setting: Setting, earlier: Sequence[Run] = ()) -> None:
         """`earlier` are runs of this machine. They expose a sibling that is never idle now."""
-        self.loads = Program(build.link([build.driver(setting, "loads.c", "timing.c")], setting))
+        self.loads = Program(
+            compiling.link([compiling.driver(setting, "loads.c", "timing.c")], setting)
+        )
         self.idle = math.inf
         # The names with a job that a quiet core did not make steady.
         self.restless: set[str] = set()

@@ -11,7 +11,7 @@ from elftools.elf.elffile import ELFFile
 from scalarbench.checks.bounds import memory
 from scalarbench.checks.bounds.ir import Unsupported
 from scalarbench.checks.bounds.memory import Pointer
-from scalarbench.native import build, toolchain
+from scalarbench.native import compiling, toolchain
 
 _PC32 = 2  # the type of a relocation that is relative to its own place
 
@@ -53,7 +53,7 @@ def assemble(text: bytes, cc: str, features: Sequence[str]) -> Object:
     """Raises Failure."""
     setting = toolchain.limited(cc, features)
     flags = ["-DCRYPTO_NAMESPACE(name)=name"]
-    [path] = build.compile_files({"code.S": text}, setting, flags).objects
+    [path] = compiling.compile_files({"code.S": text}, setting, flags).objects
     return _load(ELFFile(io.BytesIO(path.read_bytes())))
 
 

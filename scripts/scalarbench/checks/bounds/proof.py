@@ -11,7 +11,7 @@ from scalarbench.checks.bounds.machine import Machine
 from scalarbench.checks.bounds.memory import Block, Pointer
 from scalarbench.checks.bounds.summaries import Diverges
 from scalarbench.errors import Failure
-from scalarbench.native import build, toolchain
+from scalarbench.native import compiling, toolchain
 from scalarbench.spec.primitives import Primitive
 
 # No pass runs, so the IR is the C as written. Contraction is off: see docs/bounds.md.
@@ -53,7 +53,7 @@ def emit(files: dict[str, bytes], features: Sequence[str], cc: str = "clang") ->
     """The IR of smult.c among the files. Raises Failure."""
     sources = {name: text for name, text in files.items() if not name.endswith(".S")}
     sources |= {"smult.c": files["smult.c"] + SIZES, "crypto_scalarmult.h": b""}
-    [ir] = build.compile_files(sources, toolchain.limited(cc, features, "-O0"), FLAGS).objects
+    [ir] = compiling.compile_files(sources, toolchain.limited(cc, features, "-O0"), FLAGS).objects
     return Module(ir.read_text())
 
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from scalarbench import paths
-from scalarbench.checks import batches, prepare
+from scalarbench.checks import batches
 from scalarbench.checks.calls import Batch, Call, disagreements
 from scalarbench.checks.verify import verify
 from scalarbench.errors import Failure
-from scalarbench.native import binutils, bochs, build, cpu, toolchain
+from scalarbench.native import binutils, bochs, build, compiling, cpu, toolchain
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.identify import DH
 from scalarbench.native.program import Program
@@ -82,7 +82,7 @@ class Build:
         return " ".join(word for word in words if word not in hidden)
 
     @property
-    def unit(self) -> build.Unit:
+    def unit(self) -> compiling.Unit:
         """Raises Failure, or Skipped if the build is optional."""
         if not isinstance(compiled := _compile(self), Failure):
             return compiled
@@ -108,20 +108,24 @@ class Build:
         """For drivers, which are compiled once for all levels and features."""
         return Setting(self.setting.cc, ("-O2",))
 
-    def compile(self, *names: str, flags: Sequence[str] = ()) -> build.Unit:
+    def compile(self, *names: str, flags: Sequence[str] = ()) -> compiling.Unit:
         """C files of this package, with the drivers' headers at hand."""
         chosen = [*paths.DRIVERS.glob("*.h"), *HERE.glob("*.h"), *(HERE / n for n in names)]
         with needed(f"the check's own {names[0]}"):
-            return build.compile_files({p.name: p.read_bytes() for p in chosen}, self.plain, flags)
+            return compiling.compile_files(
+                {p.name: p.read_bytes() for p in chosen}, self.plain, flags
+            )
 
-    def subject(self) -> list[build.Unit]:
+    def subject(self) -> list[compiling.Unit]:
         """The directory's objects, and those that give them the names of subject.h."""
         return [*build.adapters(self.implementation, self.unit, self.plain), self.unit]
 
-    def link(self, units: Sequence[build.Unit], options: Sequence[str] = ()) -> Path:
+    def link(self, units: Sequence[compiling.Unit], options: Sequence[str] = ()) -> Path:
         """These units with the driver of `check`."""
         is_dh = self.implementation.operation == DH
-        driver = build.driver(self.plain, *(build.DH_DRIVER if is_dh else build.SCALARMULT_DRIVER))
+        driver = compiling.driver(
+            self.plain, *(build.DH_DRIVER if is_dh else build.SCALARMULT_DRIVER)
+        )
         static = ["-static"] if self.emulated else []
         options = [*options, *static]
         return build.linked(self.implementation, [driver, *units], self.setting, options).path
@@ -137,7 +141,7 @@ class Build:
     def program(self) -> Program:
         return self.runnable(self.link(self.subject()))
 
-    def observed(self, units: Sequence[build.Unit], options: Sequence[str] = ()) -> Program:
+    def observed(self, units: Sequence[compiling.Unit], options: Sequence[str] = ()) -> Program:
         """The program with an observer among `units` around each call; see observer.h."""
         if self.implementation.operation == DH:
             raise NotApplicable(ONLY_SCALARMULT)
@@ -212,7 +216,7 @@ class Build:
 
 
 @functools.cache
-def _compile(built: Build) -> build.Unit | Failure:
+def _compile(built: Build) -> compiling.Unit | Failure:
     """The cache on disk keeps no failures, and every check would meet this one anew."""
     try:
         return build.library(built.implementation, built.setting)
@@ -221,7 +225,7 @@ def _compile(built: Build) -> build.Unit | Failure:
 
 
 @functools.cache
-def _symbols(unit: build.Unit) -> dict[str, int]:
+def _symbols(unit: compiling.Unit) -> dict[str, int]:
     return binutils.symbols(*unit.objects)
 
 
@@ -230,13 +234,13 @@ class Candidate:
     implementation: Implementation
     # What --cc, --cflags and --all-flags ask for, as in `check` and `bench`.
     settings: Sequence[Setting]
-    emulation: prepare.Emulation = "if needed"
+    emulation: bochs.Emulation = "if needed"
     vectors: Sequence[Vectors] = ()
     facts: dict[str, float] = field(default_factory=dict)
 
     @property
     def emulated(self) -> bool:
-        return prepare.is_emulated(self.implementation, self.emulation)
+        return bochs.wanted(self.implementation, self.emulation)
 
     @property
     def declares_features(self) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scalarbench.checks.deep.candidate import CET, Build, Candidate, for_each
 from scalarbench.errors import Failure
-from scalarbench.native import binutils, build
+from scalarbench.native import binutils, compiling
 
 _ALONE = (
     "-nostdlib",
@@ -22,7 +22,7 @@ def check(candidate: Candidate) -> None:
 
 def alone(built: Build, *options: str) -> Path:
     """The directory's objects as a program with nothing else in it, which cannot be run."""
-    return build.link([built.unit], built.plain, [*_ALONE, *options])
+    return compiling.link([built.unit], built.plain, [*_ALONE, *options])
 
 
 def _check(built: Build) -> None:

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from scalarbench.checks import prepare
 from scalarbench.checks.deep import (
     aarch64,
     abi,
@@ -28,8 +27,8 @@ from scalarbench.checks.deep import (
     warnings,
 )
 from scalarbench.checks.deep.candidate import Candidate, NotApplicable, Skipped
-from scalarbench.errors import Failure
-from scalarbench.native import bochs, cpu
+from scalarbench.errors import Failure, in_ci
+from scalarbench.native import bochs, cpu, pool
 from scalarbench.runfile import Entry, Status
 from scalarbench.terminal import console, display
 
@@ -90,9 +89,11 @@ def run(candidates: Sequence[Candidate], names: Sequence[str]) -> list[Entry]:
     """An entry for each candidate. Its compiler is the one that its facts are from."""
     if any(CHECKS[name].shares_builds for name in names):
         builds = [built for candidate in candidates for built in candidate.builds]
-        console.parallel("Building", lambda built: built.compiles, builds)
+        with console.progress("Building", len(builds)) as advance:
+            pool.each(lambda built: built.compiles, builds, advance)
     jobs = [(name, candidate) for candidate in candidates for name in names]
-    verdicts = iter(console.parallel("Checking", lambda job: verdict(*job), jobs))
+    with console.progress("Checking", len(jobs)) as advance:
+        verdicts = iter(pool.each(lambda job: verdict(*job), jobs, advance))
     return [_entry(c, {name: next(verdicts) for name in names}) for c in candidates]
 
 
@@ -114,7 +115,7 @@ def show(entries: Sequence[Entry]) -> None:
     if sizes:
         console.table("Bytes", ["", ">stack", ">code and tables", "compiler"], sizes)
     console.say()
-    if emulated := [entry.name for entry in entries if entry.detail == prepare.EMULATED]:
+    if emulated := [entry.name for entry in entries if entry.detail == bochs.EMULATED]:
         console.say(f"Checks that run the code ran it in Bochs: {', '.join(emulated)}")
     _reasons(entries, "n/a", "n/a", None)
     _reasons(entries, "not proved", "not proved", "yellow")
@@ -123,11 +124,11 @@ def show(entries: Sequence[Entry]) -> None:
 
 
 def _entry(candidate: Candidate, checks: dict[str, str]) -> Entry:
-    fatal = ("fail", "skipped") if prepare.in_ci() else ("fail",)
+    fatal = ("fail", "skipped") if in_ci() else ("fail",)
     failed = [name for name, text in checks.items() if text.startswith(fatal)]
     status: Status = "failed" if failed else "ok"
     ran = not any(text.startswith("skipped: ") and "Bochs" in text for text in checks.values())
-    emulated = prepare.EMULATED if candidate.emulated and ran else ""
+    emulated = bochs.EMULATED if candidate.emulated and ran else ""
     target = candidate.implementation
     return Entry(
         target.name,

@@ -18,7 +18,7 @@ from scalarbench.checks.deep.candidate import (
     need,
 )
 from scalarbench.errors import Failure
-from scalarbench.native import binutils, build, cpu
+from scalarbench.native import binutils, compiling, cpu
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
 
@@ -59,7 +59,7 @@ def _decodable(built: Build) -> Build:
     if not any(_OTHER_VMOVQ.fullmatch(i.code) for i in built.instructions):
         return built
     macro = b".macro vmovq operands:vararg\n{vex3} vmovq \\operands\n.endm\n"
-    prelude = build.compile_files({"vmovq.s": macro}, built.plain).folder / "vmovq.s"
+    prelude = compiling.compile_files({"vmovq.s": macro}, built.plain).folder / "vmovq.s"
     external = ["-fno-integrated-as"] if "clang" in built.setting.version else []
     flags = (*built.setting.flags, *external, "-Xassembler", str(prelude))
     return Build(built.implementation, Setting(built.setting.cc, flags))

@@ -18,7 +18,7 @@ from scalarbench.checks.deep.candidate import (
     needed,
 )
 from scalarbench.errors import Failure
-from scalarbench.native import binutils, build
+from scalarbench.native import binutils, build, compiling
 from scalarbench.native.binutils import Instruction
 from scalarbench.native.identify import DH
 from scalarbench.native.program import Program
@@ -54,7 +54,7 @@ def _check(built: Build) -> None:
 
     def link(copy: probes.Copy) -> Program:
         observer = built.compile("trace.c", flags=[f"-DMAX_PROBES={probes.MAX_PROBES}"])
-        probed = build.compile_files({"probed.s": copy.source}, built.plain)
+        probed = compiling.compile_files({"probed.s": copy.source}, built.plain)
         return built.observed([observer, probed], [gathered, *LAYOUT])
 
     # The first link, with an empty copy, fixes the addresses that the real copy refers to.
@@ -98,10 +98,10 @@ def _masked_by_comparison(code: list[Instruction]) -> Instruction | None:
 
 def _gather(built: Build) -> str:
     sources = {"gather.ld": GATHER, "strings.c": (HERE / "trace_strings.c").read_bytes()}
-    strings = build.compile_files(sources, built.plain)
+    strings = compiling.compile_files(sources, built.plain)
     wraps = [f"-Wl,--wrap={name}" for name in REPLACED]
     options = ["-r", "-nostdlib", "-T", str(strings.folder / "gather.ld"), *wraps]
     archives = [name for name in build.libraries(built.implementation) if name.endswith(".a")]
     units = [*built.subject(), strings]
     with needed("as one object for the trace, it"):
-        return str(build.link(units, built.plain, [*options, *archives]))
+        return str(compiling.link(units, built.plain, [*options, *archives]))

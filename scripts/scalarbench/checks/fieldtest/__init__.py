@@ -7,7 +7,7 @@ from pathlib import Path
 from scalarbench.checks.fieldtest import expressions, operands
 from scalarbench.checks.fieldtest.model import Model
 from scalarbench.errors import Failure
-from scalarbench.native import build, makeup
+from scalarbench.native import compiling, makeup
 from scalarbench.native.catalog import Implementation, with_common
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
@@ -29,8 +29,8 @@ def compare(
     if missing := [interface for interface, chosen in tests.items() if not chosen]:
         raise Failure(f"variant.toml names the field {missing[0]}, whose header is not included")
     for interface, chosen in tests.items():
-        unit = build.compile_files(_sources(files, interface, chosen), setting)
-        _run(implementation, runnable(build.link([unit], setting)), chosen)
+        unit = compiling.compile_files(_sources(files, interface, chosen), setting)
+        _run(implementation, runnable(compiling.link([unit], setting)), chosen)
 
 
 def _sources(files: dict[str, bytes], interface: str, chosen: Sequence[str]) -> dict[str, bytes]:

@@ -10,12 +10,17 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, Protocol
 
 from scalarbench.errors import Failure
-from scalarbench.native import binutils, build, cpu, process, toolchain
+from scalarbench.native import binutils, compiling, cpu, process, toolchain
 from scalarbench.native.program import Program, time_limit
 from scalarbench.native.toolchain import Setting
 
+# When code runs in Bochs: never, where this CPU lacks its features, or also if it is AVX-512.
+Emulation = Literal["never", "if needed", "forced"]
+# The detail of a right entry that did not run on this CPU.
+EMULATED = "in Bochs"
 BOCHS = "bochs-bin"
 SLOWDOWN = 10
 SECTOR = 512
@@ -49,11 +54,19 @@ class Unavailable(Exception):
     """Bochs cannot run this code. The message says why."""
 
 
-def wanted(architectures: tuple[str, ...], features: tuple[str, ...], forced: bool) -> bool:
-    """Whether code needs Bochs here. `forced` treats this CPU as one without AVX-512."""
-    if cpu.abi() != "amd64" or cpu.lacks(architectures, ()):
+class Code(Protocol):
+    @property
+    def architectures(self) -> tuple[str, ...]: ...
+    @property
+    def features(self) -> tuple[str, ...]: ...
+
+
+def wanted(code: Code, emulation: Emulation) -> bool:
+    """Whether the code is to run in Bochs here."""
+    if emulation == "never" or cpu.abi() != "amd64" or cpu.lacks(code.architectures, ()):
         return False
-    return bool(cpu.lacks((), features)) or (forced and any("avx512" in f for f in features))
+    forced = emulation == "forced" and any("avx512" in feature for feature in code.features)
+    return forced or bool(cpu.lacks((), code.features))
 
 
 def setting(native: Setting, features: Sequence[str]) -> Setting:
@@ -63,7 +76,7 @@ def setting(native: Setting, features: Sequence[str]) -> Setting:
     return Setting(native.cc, tuple(dict.fromkeys(flags)), (*native.libraries, "-static"))
 
 
-def require(unit: build.Unit | None = None) -> None:
+def require(unit: compiling.Unit | None = None) -> None:
     """Raise Unavailable unless Bochs is installed and can be trusted with this code."""
     if not shutil.which(BOCHS):
         raise Unavailable("Bochs is not installed (Debian: bochs and bochs-term)")
@@ -71,7 +84,7 @@ def require(unit: build.Unit | None = None) -> None:
         raise Unavailable("Bochs 2.7 computes a wrong carry in adox, which this code uses")
 
 
-def doubt(unit: build.Unit) -> str:
+def doubt(unit: compiling.Unit) -> str:
     """What to add to a wrong answer that may be the emulator's own."""
     if "vpsravq" in _mnemonics(unit):
         return " (Bochs 2.7 gets vpsravq wrong for a count of 64, and this code uses vpsravq)"
@@ -128,11 +141,11 @@ def _disk(program: bytes, arguments: Sequence[str], stdin: bytes) -> bytes:
 def _rom() -> bytes:
     compiler = Setting(toolchain.compilers()[0], _ROM_FLAGS)
     sources = [Path(__file__).with_name(name) for name in ("boot.S", "kernel.c", "rom.ld")]
-    unit = build.compile_files({path.name: path.read_bytes() for path in sources}, compiler)
+    unit = compiling.compile_files({path.name: path.read_bytes() for path in sources}, compiler)
     script = str(unit.folder / "rom.ld")
-    return build.link([unit], compiler, ["-nostdlib", "-static", "-T", script]).read_bytes()
+    return compiling.link([unit], compiler, ["-nostdlib", "-static", "-T", script]).read_bytes()
 
 
 @functools.cache
-def _mnemonics(unit: build.Unit) -> set[str]:
+def _mnemonics(unit: compiling.Unit) -> set[str]:
     return {instruction.mnemonic for instruction in binutils.disassemble(*unit.objects)}

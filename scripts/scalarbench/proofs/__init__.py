@@ -1,0 +1,1 @@
+"""Proofs of a directory, for all inputs. See docs/checks.md."""

@@ -1,0 +1,1 @@
+"""How the report looks: a module for each format."""

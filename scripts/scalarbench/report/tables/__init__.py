@@ -1,0 +1,1 @@
+"""What the report says: the contents of each table and chart, whatever they are drawn in."""
