@@ -16,7 +16,7 @@ def check(candidate: Candidate) -> str | None:
         raise Skipped(f"the module {missing[0]} is not installed: it is in scalarbench[proof]")
     if not target.constant_time:
         return proving.VARIABLE_TIME
-    from scalarbench.checks.arithmetic import proof
+    from scalarbench.proofs.arithmetic import proof
 
     try:
         report = proving.apart(proof.prove, proof.Subject.of(target, cc))

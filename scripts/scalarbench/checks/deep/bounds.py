@@ -1,9 +1,9 @@
 """No limb or accumulator overflows, for any scalar and point."""
 
-from scalarbench.checks.bounds import proof
 from scalarbench.checks.deep import proving
 from scalarbench.checks.deep.candidate import Candidate
 from scalarbench.errors import Failure
+from scalarbench.proofs.bounds import proof
 
 
 def check(candidate: Candidate) -> str | None:

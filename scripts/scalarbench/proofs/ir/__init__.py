@@ -1,0 +1,1 @@
+"""Reads LLVM IR, and turns its functions into Python."""

@@ -1,0 +1,1 @@
+"""Unknown words and integers as Z3 takes them."""

@@ -1,0 +1,1 @@
+"""Reads x86-64 machine code, and runs it on unknown words."""
