@@ -1,5 +1,6 @@
 """Proves one directory: every entry point, for every scalar and point."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ FLAGS = (
     *("-ffp-contract=off", "-DUNSCHEDULED", "-DCRYPTO_NAMESPACE(name)=crypto_scalarmult_##name"),
 )
 SIZES = b"\nconst int bounds_sizes[] = {P_BITS, DIGIT_BITS};\n"
+SINGLES = "crypto_scalarmult", "crypto_scalarmult_base"
+BATCHES = "crypto_scalarmult_batch", "crypto_scalarmult_base_batch"
 # None, one alone, and whole groups of four or eight lanes followed by a partial one.
 BATCH_COUNTS = (0, 1, 11)
 CANNOT_FOLLOW = "the proof cannot follow"
@@ -93,20 +96,25 @@ def _call_entry_points(machine: Machine, primitive: Primitive) -> None:
             raise Fault(fault)
         machine.results = []
 
-    def proved(output: Pointer, scalar: Pointer, point: Pointer) -> Int:
+    sizes = primitive.scalar_bytes, primitive.point_bytes
+
+    def proved(output: Pointer, *inputs: Pointer) -> Int:
         """Where another entry point passes its work on, only the arguments are left to check."""
-        leave(scalar, primitive.scalar_bytes)
-        leave(point, primitive.point_bytes)
+        for pointer, size in zip(inputs, sizes, strict=False):
+            leave(pointer, size)
         memory.copy(output, _points(primitive.point_bytes), primitive.point_bytes)
         return integers.limb(-1, 0)
 
-    scalar = _scalars(primitive.scalar_bytes)
-    enter("crypto_scalarmult", primitive.point_bytes, scalar, _points(primitive.point_bytes))
-    machine.bind("crypto_scalarmult", proved)
-    enter("crypto_scalarmult_base", primitive.point_bytes, scalar)
-    for count in BATCH_COUNTS if "crypto_scalarmult_batch" in machine.module.functions else ():
-        scalars, size = _scalars(count * primitive.scalar_bytes), count * primitive.point_bytes
-        enter("crypto_scalarmult_batch", size, scalars, _points(size), count)
+    def inputs(name: str, count: int) -> list[Pointer]:
+        scalars = _scalars(count * primitive.scalar_bytes)
+        return [scalars] if "_base" in name else [scalars, _points(count * primitive.point_bytes)]
+
+    for name in SINGLES:
+        enter(name, primitive.point_bytes, *inputs(name, 1))
+        machine.bind(name, proved)
+    for name, count in itertools.product(BATCHES, BATCH_COUNTS):
+        if name in machine.module.functions:
+            enter(name, count * primitive.point_bytes, *inputs(name, count), count)
 
 
 def _scalars(size: int) -> Pointer:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from scalarbench.proofs.bounds.contracts import PARAMETERS
 from scalarbench.proofs.bounds.machine import Machine
+from scalarbench.proofs.bounds.proof import BATCHES, SINGLES
 from scalarbench.proofs.claims import edwards, ladders, operations, points
 from scalarbench.proofs.claims.claim import CLAIMS, Claim
 
-ENTRY_POINTS = ("crypto_scalarmult", "crypto_scalarmult_base", "crypto_scalarmult_batch")
 # Importing these registers their claims.
 SOURCES = edwards, ladders, operations, points
 # Functions that multiply elements and have no claim. Each operation in them is proved, and that
@@ -35,7 +35,7 @@ def source(machine: Machine, name: str) -> tuple[str, str]:
 
 def of(machine: Machine) -> Coverage:
     coverage = Coverage()
-    names = [name for name in ENTRY_POINTS if name in machine.module.functions]
+    names = [name for name in SINGLES + BATCHES if name in machine.module.functions]
     for name in names:
         folder, header = source(machine, name)
         callees = machine.callees(name)
