@@ -126,7 +126,7 @@ def test_a_formula_without_a_claim_is_not_proved():
     need("clang")
     edit = "curve/ladder_scalar.h", "  x3 = x1;\n", "  x3 = x1;\n  fe_square(&z3, &x1);\n"
     found = verdict_of("arithmetic", edited(PORTABLE, *edit))
-    assert found.startswith("not proved: ladder: ")
+    assert found.startswith("fail: declared proved, but not proved: ladder: ")
 
 
 def test_without_its_tools_the_check_is_skipped(monkeypatch):

@@ -159,11 +159,11 @@ def test_the_same_code_passes_without_it(directory):
     assert verdict_of("bounds", edited(directory)) == "pass"
 
 
-def test_code_that_it_cannot_follow_is_not_proved_and_does_not_fail():
+def test_code_that_it_cannot_follow_is_not_proved():
     need("clang")
     edit = "curve/xonly.h", "memcpy(k, n, P_BYTES);", 'memcpy(k, n, P_BYTES); __asm__("pause");'
     found = verdict_of("bounds", edited(PORTABLE, *edit))
-    assert found.startswith("not proved: the proof cannot follow the instruction pause")
+    assert "declared proved, but not proved: the proof cannot follow the instruction pause" in found
 
 
 def test_it_uses_the_clang_that_is_named():

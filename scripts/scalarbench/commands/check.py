@@ -43,7 +43,7 @@ from scalarbench.terminal import console, display, options
     multiple=True,
     type=click.Choice(list(matrix.CHECKS)),
     metavar="CHECK",
-    help=f"Run just this deep check: {', '.join(matrix.CHECKS)}. Repeatable.",
+    help=f"Run just this deep check, which must then run: {', '.join(matrix.CHECKS)}. Repeatable.",
 )
 @click.option(
     "--out",
@@ -78,7 +78,7 @@ def command(
         raise UserError("--vectors is for the check `answers`, which --only leaves out")
     if names:
         candidates = [Candidate(t, settings, emulation, extra) for t in _directories(targets)]
-        entries = _deep(candidates, names, out)
+        entries = _deep(candidates, names, bool(only), out)
     else:
         entries = _plain(targets, settings, extra, emulation)
 
@@ -115,14 +115,16 @@ def _plain(
     return entries
 
 
-def _deep(candidates: Sequence[Candidate], names: Sequence[str], out: Path | None) -> list[Entry]:
+def _deep(
+    candidates: Sequence[Candidate], names: Sequence[str], by_name: bool, out: Path | None
+) -> list[Entry]:
     if not candidates:
         raise UserError(
             "--deep checks implementations, and only kernels, peers or the library match"
         )
     if out:
         (out / "runs").mkdir(parents=True, exist_ok=True)
-    entries = matrix.run(candidates, names)
+    entries = matrix.run(candidates, names, by_name)
     settings = [built.setting for candidate in candidates for built in candidate.timed]
     saved = out and runfile.save(provenance.new_run("check", settings, entries), out)
     matrix.show(entries)

@@ -40,6 +40,8 @@ class Variant(TypedDict, total=False):
     fields: list[Literal["scalar", "fe4", "fv", "tuple", "quad"]]
     saturated: bool
     scheduled: list[str]
+    # The checks that must pass. "chains" is the part of `arithmetic` on carry chains.
+    proved: list[Literal["bounds", "arithmetic", "chains"]]
 
 
 def load(directory: Path) -> dict[str, Any]:

@@ -18,13 +18,13 @@ def check(candidate: Candidate) -> str | None:
         return proving.VARIABLE_TIME
     from scalarbench.proofs.arithmetic import proof
 
-    try:
-        report = proving.apart(proof.prove, proof.Subject.of(target, cc))
-    except proving.SURPRISES as surprise:
-        return proving.stopped(surprise)
+    report = proving.apart(proof.prove, proof.Subject.of(target, cc))
     if report.refuted:
         raise Failure(report.refuted[0])
     if not report.unproved:
         return None
     more = len(report.unproved) - 1
+    # Where the chains alone are proved, the one obstacle is the formulas that come after them.
+    if "chains" in target.variant.get("proved", ()) and (more or not report.proved):
+        raise Failure(f"its carry chains are declared proved, but {report.unproved[0]}")
     return f"{proving.NOT_PROVED}: {report.unproved[0]}" + f" (and {more} more)" * bool(more)

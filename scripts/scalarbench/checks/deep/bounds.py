@@ -10,10 +10,7 @@ def check(candidate: Candidate) -> str | None:
     cc, target = proving.clang_for(candidate), candidate.implementation
     if not target.constant_time:
         return proving.VARIABLE_TIME
-    try:
-        fault = proving.apart(proof.prove, target.files(), target.features, target.primitive, cc)
-    except proving.SURPRISES as surprise:
-        return proving.stopped(surprise)
+    fault = proving.apart(proof.prove, target.files(), target.features, target.primitive, cc)
     if fault.startswith(proof.CANNOT_FOLLOW):
         return f"{proving.NOT_PROVED}: {fault}"
     if fault:

@@ -71,7 +71,7 @@ def verdict(name: str, candidate: Candidate) -> str:
     if target.unsupported and not cpu.lacks(target.architectures, target.features):
         return f"skipped: it {target.unsupported}"
     try:
-        return CHECKS[name].run(candidate) or "pass"
+        found = CHECKS[name].run(candidate) or "pass"
     except Failure as failure:
         return f"fail: {failure}"
     except (Skipped, bochs.Unavailable) as reason:
@@ -83,10 +83,16 @@ def verdict(name: str, candidate: Candidate) -> str:
         return f"skipped: {error.filename} is not installed"
     except NotApplicable as reason:
         return f"n/a: {reason}"
+    if found != "pass" and name in target.variant.get("proved", ()):
+        return f"fail: declared proved, but {found}"
+    return found
 
 
-def run(candidates: Sequence[Candidate], names: Sequence[str]) -> list[Entry]:
-    """An entry for each candidate. Its compiler is the one that its facts are from."""
+def run(candidates: Sequence[Candidate], names: Sequence[str], by_name: bool) -> list[Entry]:
+    """An entry for each candidate. Its compiler is the one that its facts are from.
+
+    A check that cannot run fails the entry if it was asked for by name, and in CI.
+    """
     if any(CHECKS[name].shares_builds for name in names):
         builds = [built for candidate in candidates for built in candidate.builds]
         with console.progress("Building", len(builds)) as advance:
@@ -94,7 +100,8 @@ def run(candidates: Sequence[Candidate], names: Sequence[str]) -> list[Entry]:
     jobs = [(name, candidate) for candidate in candidates for name in names]
     with console.progress("Checking", len(jobs)) as advance:
         verdicts = iter(pool.each(lambda job: verdict(*job), jobs, advance))
-    return [_entry(c, {name: next(verdicts) for name in names}) for c in candidates]
+    fatal = ("fail", "skipped") if by_name or in_ci() else ("fail",)
+    return [_entry(c, {name: next(verdicts) for name in names}, fatal) for c in candidates]
 
 
 def show(entries: Sequence[Entry]) -> None:
@@ -123,8 +130,7 @@ def show(entries: Sequence[Entry]) -> None:
     _reasons(entries, "fail", "FAILED", "red")
 
 
-def _entry(candidate: Candidate, checks: dict[str, str]) -> Entry:
-    fatal = ("fail", "skipped") if in_ci() else ("fail",)
+def _entry(candidate: Candidate, checks: dict[str, str], fatal: tuple[str, ...]) -> Entry:
     failed = [name for name, text in checks.items() if text.startswith(fatal)]
     status: Status = "failed" if failed else "ok"
     ran = not any(text.startswith("skipped: ") and "Bochs" in text for text in checks.values())

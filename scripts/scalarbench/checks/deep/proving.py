@@ -8,12 +8,11 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from scalarbench.checks.deep.candidate import Candidate, NotApplicable, Skipped, need_amd64
+from scalarbench.errors import Failure
 
-# Neither a pass nor a failure: the code may well be right.
+# The code may well be right, so this fails only where the directory declares the proof.
 NOT_PROVED = "not proved"
 VARIABLE_TIME = f"{NOT_PROVED}: the proof cannot follow code that branches on the scalar"
-# What a prover raises on code of a shape that it never foresaw. That is no fault of the code.
-SURPRISES = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 T = TypeVar("T")
 
 
@@ -31,10 +30,6 @@ def clang_for(candidate: Candidate) -> str:
     return "clang"
 
 
-def stopped(surprise: Exception) -> str:
-    return f"{NOT_PROVED}: the prover stops with {surprise!r}"
-
-
 def collect_rarely() -> None:
     """A proof makes millions of objects that stay alive, which each collection would visit."""
     gc.set_threshold(1_000_000, 10, 10)
@@ -43,4 +38,9 @@ def collect_rarely() -> None:
 def apart(function: Callable[..., T], *arguments: Any) -> T:
     """A proof is mostly Python, so it needs a process of its own to use another core."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), collect_rarely) as pool:
-        return pool.submit(function, *arguments).result()
+        try:
+            return pool.submit(function, *arguments).result()
+        except (Failure, FileNotFoundError):
+            raise
+        except Exception as crash:
+            raise Failure(f"the prover crashes with {crash!r}") from crash
