@@ -176,33 +176,3 @@ NOINLINE void number_divide(number *r, const number *x, const number *z) {
   FOR(i, DIGITS) r->v[i] = (next->d.v[i] ^ negative) - negative;
   number_reduce(r);
 }
-
-/* The same parts one at a time, for a division of the caller's own. */
-
-/* One step. `twice_g` is g before its halving. */
-INLINE void divstep(i64 *excess, i64 *f, i64 *twice_g) {
-  i64 half_f = *f >> 1, g = *twice_g >> 1;
-  divstep_halved(excess, &half_f, &g);
-  *f = 2 * half_f + 1, *twice_g = 2 * g;
-}
-
-INLINE transition divstep_run(i64 *excess, u64 f, u64 g) {
-  divstep_words words = divstep_pack(f, g);
-  FOR(i, DIVSTEP_RUN) divstep_halved(excess, &words.half_f, &words.g);
-  return divstep_unpack(words);
-}
-
-INLINE transition divstep_batch(i64 *excess, u64 f, u64 g) {
-  return divstep_steps(excess, f, g, DIGIT_BITS, NULL);
-}
-
-INLINE number divstep_row(i64 a, const number *x, i64 b, const number *y, i64 m) {
-  number r;
-  divstep_sum s = {0, m};
-  FOR(i, DIGITS) divstep_digit(&r, &s, i, a, x, b, y);
-  return r;
-}
-
-INLINE number divstep_row_mod_p(i64 a, const number *x, i64 b, const number *y) {
-  return divstep_row(a, x, b, y, divstep_multiple(a, x, b, y));
-}

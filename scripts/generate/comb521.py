@@ -1,4 +1,4 @@
-"""Writes the tables of common/curve/comb_quad.h for E-521 and the NIST curves."""
+"""Writes the tables of common/curve/parts/comb_quad.h for E-521 and the NIST curves."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Writes the products of common/field/p521_split.h as scheduled inline assembly.
+"""Writes the products of common/field/parts/p521_split.h as scheduled inline assembly.
 
 The scheduler takes each product for a ladder step whose state is the first operand and whose
 constants are the second. It checks its own output against the C; only the frame is changed here.
@@ -16,11 +16,11 @@ from generate.schedule.trace import LADDER
 from scalarbench import paths
 from scalarbench.files import write_atomically
 
-OUTPUT = paths.COMMON / "field" / "p521_split.inc"
+OUTPUT = paths.COMMON / "field" / "parts" / "p521_split.inc"
 LIMBS = 11
 
 STEP = """
-#include "common/field/p521_split.h"
+#include "common/field/parts/p521_split.h"
 typedef quad fv;
 enum { FV_LIMBS = QUAD_LIMBS };
 static fv ladder_step(fv a, vec swap, const fv *b) {

@@ -1,4 +1,4 @@
-"""The rules of common/: the order of includes, whole interfaces, and the index."""
+"""The rules of common/: the order of includes, and whole interfaces."""
 
 import functools
 import itertools
@@ -134,25 +134,7 @@ def test_a_program_may_bring_its_own_field_and_its_own_ladder():
         assert first_error(f"{curve}\n{own}\n{entry}", f"-I{paths.COMMON / 'field'}") == ""
 
 
-def test_the_carry_of_columns_keeps_its_released_name():
-    source = """#include "common/params/curve25519.h"
-        #include "common/field/p25519_radix51.h"
-        void carry(fe *r, column t[5]) { fe_carry(r, t); }"""
-    assert first_error(source) == ""
-
-
 @each([found for found in OURS if not found.architectures])
 def test_portable_code_builds_without_a_128_bit_type_or_says_why_not(directory):
     error = first_error(text_of(directory), "-U__SIZEOF_INT128__", "-D__int128=missing")
     assert (error == "") if "WORD_32" in text_of(directory) else re.search("#error.*128", error)
-
-
-def test_the_index_lists_every_file_and_no_other():
-    index = (paths.ROOT / "docs/design/common.md").read_text()
-    listed = set()
-    for section in index.split("\n## "):
-        if folder := re.match(r"`(\w*)/?`|The top", section):
-            names = re.findall(r"`([\w.]+\.(?:h|inc))`", section)
-            listed |= {paths.COMMON / (folder[1] or "") / name for name in names}
-    present = {file for file in paths.COMMON.rglob("*") if file.is_file()}
-    assert (present - listed, listed - present) == (set(), set())

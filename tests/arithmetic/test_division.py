@@ -12,20 +12,20 @@ SOURCE = """
 #include "common/prime/p25519.h"
 #include "common/divide.h"
 
-void step(i64 v[3]) { divstep(&v[0], &v[1], &v[2]); }
-void run(transition *t, i64 v[3]) { *t = divstep_run(&v[0], v[1], v[2]); }
-void batch(transition *t, i64 v[3]) { *t = divstep_batch(&v[0], v[1], v[2]); }
+void step(i64 v[3]) { divstep_halved(&v[0], &v[1], &v[2]); }
+void batch(transition *t, i64 v[3]) { *t = divstep_steps(&v[0], v[1], v[2], DIGIT_BITS, 0); }
 void first(transition *t, i64 v[3]) { *t = divstep_steps(&v[0], v[1], v[2], DIVSTEPS_FIRST, 0); }
 void row(u8 *r, const i64 factors[2], const u8 *x, const u8 *y) {
-  number n[2];
-  number_load_reduced(&n[0], x), number_load_reduced(&n[1], y);
-  n[0] = divstep_row_mod_p(factors[0], &n[0], factors[1], &n[1]);
-  number_reduce(&n[0]);
-  number_store(r, &n[0]);
+  divstep_state from = {0}, to;
+  divstep_update update = {&to, &from, {factors[0], factors[1], 0, 0}, {0, 0}};
+  number_load_reduced(&from.d, x), number_load_reduced(&from.e, y);
+  FOR(i, DIGITS) divstep_piece(&update, 2 * DIGITS + i);
+  number_reduce(&to.d);
+  number_store(r, &to.d);
 }
 """
-# The flags, and the steps in a digit, a run and the first batch of the 588.
-WORDS = {"64": ((), 60, 20, 48), "32": (("-DWORD_32",), 30, 15, 18)}
+# The flags, and the steps in a digit and in the first batch of the 588.
+WORDS = {"64": ((), 60, 48), "32": (("-DWORD_32",), 30, 18)}
 
 
 @pytest.fixture(scope="module", params=WORDS)
@@ -55,14 +55,14 @@ def inputs():
 
 def test_a_step(built):
     for excess, f, g in inputs():
-        v = (ctypes.c_int64 * 3)(excess, f, 2 * g)
+        v = (ctypes.c_int64 * 3)(excess, f >> 1, g)
         built[0].step(v)
-        assert (v[0], v[1], v[2] >> 1) == steps(1, excess, f, g)
+        assert (v[0], 2 * v[1] + 1, v[2]) == steps(1, excess, f, g)
 
 
-def test_a_transition_has_the_scale_of_a_whole_run_or_batch(built):
-    library, digit, run, first = built
-    kinds = [(library.run, run, run), (library.batch, digit, digit), (library.first, first, digit)]
+def test_a_transition_has_the_scale_of_a_whole_batch(built):
+    library, digit, first = built
+    kinds = [(library.batch, digit, digit), (library.first, first, digit)]
     for function, count, scale in kinds:
         for excess, f, g in inputs():
             t, v = (ctypes.c_int64 * 4)(), (ctypes.c_int64 * 3)(excess, f, g)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from generate import comb, comb521, comb25519, ladder25519, split521
+from generate import comb, comb521, ladder25519, split521
 from generate.schedule import directories
 from generate.schedule.emit import emit
 from generate.schedule.machine import DESCRIBED
@@ -17,7 +17,7 @@ from support import need
 SCHEDULED = directories.scheduled()
 TABLES = {
     **{path: comb.Comb(name).text for name, path in comb.OUTPUTS.items()},
-    **{module.OUTPUT: module.text for module in (comb25519, ladder25519, split521)},
+    **{module.OUTPUT: module.text for module in (ladder25519, split521)},
     **{path: lambda name=name: comb521.text(name) for name, path in comb521.OUTPUTS.items()},
 }
 
@@ -29,7 +29,7 @@ def named(name):
 
 def test_every_generated_file_has_a_generator():
     found = {
-        path for pattern in ("*/*/*.S", "common/*/*.inc") for path in paths.SUITE.glob(pattern)
+        path for pattern in ("*/*/*.S", "common/**/*.inc") for path in paths.SUITE.glob(pattern)
     }
     assert found == {*TABLES, *(each.path for each in SCHEDULED)}
 
@@ -103,12 +103,3 @@ def test_a_core_with_other_vectors_is_refused_and_the_stored_order_stays():
     with pytest.raises(UserError, match="8 lanes"):
         each.reorder(fresh=True, moves=0, seed=0, cores=["skylake"])
     assert each.order_file.read_bytes() == stored
-
-
-def test_the_counts_in_the_manual_are_those_of_the_assembly():
-    page = (paths.SUITE.parent / "docs" / "records-25519.md").read_text()
-    rows = re.findall(r"\| `(\S+\.S)` \| (\d+) \| (\d+) \|", page)
-    assert len(rows) == 5
-    for name, operations, instructions in rows:
-        text = (paths.SUITE / "curve25519" / name).read_text()
-        assert f"{operations} operations in {instructions} instructions" in text

@@ -41,12 +41,12 @@ FAULTS = {
     ),
     "a split product's start too small for extreme limbs": (
         "p261/fma-4x1-6limb",
-        ("field/fv_doubles.h", "fv_position(k + 1) + 53", "fv_position(k + 1) + 44"),
+        ("field/parts/fv_doubles.h", "fv_position(k + 1) + 53", "fv_position(k + 1) + 44"),
         "mul(",
     ),
     "a wrong wrap in a paired square": (
         "curve25519/avx2-2x2-10limb",
-        ("field/paired.h", "last, wrapped, 0, 1, 0, 1", "last, wrapped, 0, 1, 0, 0"),
+        ("field/parts/paired.h", "last, wrapped, 0, 1, 0, 1", "last, wrapped, 0, 1, 0, 0"),
         "carry(square(a))",
     ),
     "a lift too small for the largest operands": (

@@ -47,11 +47,7 @@ def test_every_shared_file_is_used():
     for each in kernel.discover():
         used |= set(each.files())
     shared = catalog.paths.COMMON.rglob("*.*")
-    assert {path.relative_to(catalog.paths.SUITE).as_posix() for path in shared} - used == {
-        # No directory of ours needs these. tests/test_released.py builds programs that do.
-        "common/curve/comb25519_round.h",
-        "common/curve/jacobian_comb.h",
-    }
+    assert {path.relative_to(catalog.paths.SUITE).as_posix() for path in shared} <= used
 
 
 @pytest.mark.skipif(not FOLDER, reason="SCALARBENCH_VECTORS names no folder of vector files")

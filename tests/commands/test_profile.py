@@ -28,7 +28,7 @@ def fake_perf(folder, script):
 def test_hot_spots_are_in_the_field_code(working_perf):
     done = scalarbench("profile", ONE, "--seconds", 0.2, "--top", 1000)
     assert done.returncode == 0, done.stderr
-    assert re.search(r"% +common/field/p25519\w+\.h:\d+ +fe_mul", done.stdout)
+    assert re.search(r"% +common/field/(parts/)?p25519\w+\.h:\d+ +fe_mul", done.stdout)
     assert ("instructions per cycle" in done.stdout) != ("No hardware counters" in done.stdout)
 
 

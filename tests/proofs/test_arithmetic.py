@@ -24,10 +24,14 @@ PORTABLE, MULX, P256 = (
 # The directory, a header of common/ with a text in it and its replacement, and the part that fails.
 # `bounds` passes all of these.
 FAULTS = {
-    "a carry wraps by 18": (PORTABLE, ("field/p25519_scalar.h", "*= 19", "*= 18"), "ladder_step"),
+    "a carry wraps by 18": (
+        PORTABLE,
+        ("field/parts/p25519_scalar.h", "*= 19", "*= 18"),
+        "ladder_step",
+    ),
     "a difference adds no multiple of p": (
         PORTABLE,
-        ("field/p25519_scalar.h", "(i ? 0 : 18)", "(i ? 0 : 17)"),
+        ("field/parts/p25519_scalar.h", "(i ? 0 : 18)", "(i ? 0 : 17)"),
         "ladder_step",
     ),
     "the other curve's constant": (
@@ -58,7 +62,7 @@ FAULTS = {
     ),
     "a carry lost in a sum of whole words": (
         "jac256189/amd64-window",
-        ("field/saturated.h", "ADD4(LOW4, WORD(RAX))", "ADD(T0, RAX)"),
+        ("field/parts/saturated.h", "ADD4(LOW4, WORD(RAX))", "ADD(T0, RAX)"),
         "fe_add",
     ),
     "no last subtraction of p": (
@@ -124,7 +128,7 @@ def test_the_check_reports_a_fault():
 
 def test_a_formula_without_a_claim_is_not_proved():
     need("clang")
-    edit = "curve/ladder_scalar.h", "  x3 = x1;\n", "  x3 = x1;\n  fe_square(&z3, &x1);\n"
+    edit = "curve/parts/ladder_scalar.h", "  x3 = x1;\n", "  x3 = x1;\n  fe_square(&z3, &x1);\n"
     found = verdict_of("arithmetic", edited(PORTABLE, *edit))
     assert found.startswith("fail: declared proved, but not proved: ladder: ")
 

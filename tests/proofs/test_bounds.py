@@ -32,12 +32,12 @@ FAULTS = {
     ),
     "a subtraction adds too small a multiple of p": (
         "curve25519/portable-radix51",
-        ("field/p25519_scalar.h", "a->v[i] + 2 * (", "a->v[i] + ("),
+        ("field/parts/p25519_scalar.h", "a->v[i] + 2 * (", "a->v[i] + ("),
         "a value in [-",
     ),
     "a squeezed subtraction borrows from its neighbour": (
         "p261/avx2-4x1-10limb",
-        ("field/fe4_limbs.h", "vec_all((size + 1) *", "vec_all(size *"),
+        ("field/parts/fe4_limbs.h", "vec_all((size + 1) *", "vec_all(size *"),
         "a value in [-",
     ),
     "a carry is left out, so that limbs grow from step to step": (
@@ -47,7 +47,7 @@ FAULTS = {
     ),
     "a signed column overflows": (
         "e521/portable-schoolbook",
-        ("field/signed_linear.h", "= a->v[i] + b->v[i];", "= 65 * a->v[i] + b->v[i];"),
+        ("field/parts/signed_linear.h", "= a->v[i] + b->v[i];", "= 65 * a->v[i] + b->v[i];"),
         "overflows",
     ),
     "an operand of IFMA passes 52 bits": (
@@ -62,12 +62,12 @@ FAULTS = {
     ),
     "a split product's start is too small": (
         "p261/fma-4x1-6limb",
-        ("field/fv_doubles.h", "fv_position(k + 1) + 53", "fv_position(k + 1) + 44"),
+        ("field/parts/fv_doubles.h", "fv_position(k + 1) + 53", "fv_position(k + 1) + 44"),
         INEXACT,
     ),
     "a carry's constant is too small": (
         "p261/fma-4x1-6limb",
-        ("field/fv_doubles.h", "fv_position(k) + 51", "fv_position(k) + 1"),
+        ("field/parts/fv_doubles.h", "fv_position(k) + 51", "fv_position(k) + 1"),
         INEXACT,
     ),
     "a secret index": (
@@ -77,7 +77,11 @@ FAULTS = {
     ),
     "a carry and its mask take different values": (
         PORTABLE,
-        ("field/p25519_scalar.h", "(u64)(t[i] >> fe_width(i))", "(u64)((t[i] + 1) >> fe_width(i))"),
+        (
+            "field/parts/p25519_scalar.h",
+            "(u64)(t[i] >> fe_width(i))",
+            "(u64)((t[i] + 1) >> fe_width(i))",
+        ),
         CUT,
     ),
     "bytes of the scalar are not copied": (
@@ -87,18 +91,22 @@ FAULTS = {
     ),
     "the first swap is not set": (
         PORTABLE,
-        ("curve/ladder_scalar.h", "u64 previous = 0;", "u64 previous; previous &= 1;"),
+        ("curve/parts/ladder_scalar.h", "u64 previous = 0;", "u64 previous; previous &= 1;"),
         UNSET,
     ),
     "a limb that is always negative is read as unsigned": (
         PORTABLE,
-        ("field/p25519_scalar.h", "(column)a->v[i] * c", "(column)(a->v[i] - (1ull << 56)) * c"),
+        (
+            "field/parts/p25519_scalar.h",
+            "(column)a->v[i] * c",
+            "(column)(a->v[i] - (1ull << 56)) * c",
+        ),
         "a value in [-",
     ),
     "an operand that is always too long is cut": (
         "curve25519/portable-10limb",
         (
-            "field/p25519_scalar.h",
+            "field/parts/p25519_scalar.h",
             "(column)a->v[i] * c",
             "(column)(limb)(a->v[i] + (1ull << 33)) * c",
         ),

@@ -47,7 +47,11 @@ ASSEMBLY_EDITS = {
 }
 # Each directory, a header that is proved in all that it does there, and the functions to edit.
 TARGETS = [
-    ("curve25519/portable-radix51", "field/p25519_scalar.h", "fe_sub fe_carry fe_mul fe_square"),
+    (
+        "curve25519/portable-radix51",
+        "field/parts/p25519_scalar.h",
+        "fe_sub fe_carry fe_mul fe_square",
+    ),
     ("curve25519/portable-radix51", "number.h", "number_add_limb number_bits number_load"),
     ("curve25519/avx2-4x1-9limb", "field/fe4_p25519_karatsuba.h", "fe4_coefficients fe4_third"),
     ("nistp256/portable-5limb", "curve/jacobian.h", "point_double point_add_affine"),

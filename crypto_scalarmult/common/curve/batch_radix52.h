@@ -1,11 +1,11 @@
-/* The step of batch.h for X25519 on IFMA, on field/p25519_radix52.h. */
+/* The step of batch.h for X25519 on IFMA, on field/parts/p25519_radix52.h. */
 #pragma once
 #include "../order.h"
 #if CURVE_A != 486662
 #error "include params/curve25519.h first"
 #endif
 NEEDS(fv_add_product, "include fv_ifma_p25519.h first");
-#include "../field/p25519_radix52.h"
+#include "../field/parts/p25519_radix52.h"
 
 /* (A, B) = (X2 + Z2, X2 - Z2) of the last double, and (C, D) likewise of the last sum. They are not
  * carried, and have size 40 at most. */

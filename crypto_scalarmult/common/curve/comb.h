@@ -17,7 +17,7 @@
 #error "include this before xonly.h"
 #endif
 NEEDS(comb_table, "include the curve's comb from tables/ first");
-#include "comb_step.h"
+#include "parts/comb_step.h"
 
 enum {
   COMB_NIBBLES = (P_BITS - CLEARED_BITS) / 4,

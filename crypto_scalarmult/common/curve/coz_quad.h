@@ -19,8 +19,8 @@
 #ifndef CURVE_B
 #error "include a Weierstrass curve from params/ first"
 #endif
-#include "quad_scalar.h"
-#include "recode.h"
+#include "parts/quad_scalar.h"
+#include "parts/recode.h"
 #define WINDOW_WIDTH 1 /* the scalar point code's table is not used */
 #include "jacobian.h"
 
@@ -96,16 +96,6 @@ INLINE quad ladder_step(quad first, vec swap) {
   ladder_first_round(LADDER_LOOP, &first, &s, swap);
   return first;
 }
-
-/* With one argument, ladder_step(s) goes from points to points, for a program with its own loop. */
-INLINE void ladder_whole_step(ladder_state *s) {
-  quad first;
-  ladder_first_round(LADDER_END, &first, s, vec_all(0));
-  ladder_other_rounds(LADDER_END, s, &first);
-}
-#define LADDER_STEP_FORM(a, b, form, ...) form
-#define ladder_step(...)                                                                           \
-  LADDER_STEP_FORM(__VA_ARGS__, ladder_step, ladder_whole_step, )(__VA_ARGS__)
 
 /* A step for each of the low bits of k, from the highest. It swaps where the bit differs from the
  * one before, and before the first comes a 0. The second parameter is not used. */

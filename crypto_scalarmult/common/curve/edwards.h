@@ -5,7 +5,7 @@
  * Points and entries are carried. An operand of a product is a sum of at most four carried
  * elements. */
 #pragma once
-#include "edwards_point.h"
+#include "parts/edwards_point.h"
 
 /* A point with d T in place of T. */
 typedef struct {

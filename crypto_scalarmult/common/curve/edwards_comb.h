@@ -65,7 +65,7 @@ NOINLINE void points_pop(point *r, points *p) {
     }
 }
 
-#include "comb_quad.h"
+#include "parts/comb_quad.h"
 
 NOINLINE void comb_sum(point *r, const u8 *k) {
   points quarters;

@@ -10,7 +10,7 @@
 #ifndef CURVE_D
 #error "include an Edwards curve from params/ first"
 #endif
-#include "quad_scalar.h"
+#include "parts/quad_scalar.h"
 
 #undef COFACTOR
 #define COFACTOR 1

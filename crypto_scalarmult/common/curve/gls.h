@@ -20,7 +20,7 @@
 #error "needs a 128-bit integer type"
 #endif
 
-#include "recode.h"
+#include "parts/recode.h"
 
 /* The ratios are A / r and B / r in units of 2^-320. */
 enum { GLS_POINT_WORDS = 5 };

@@ -9,7 +9,7 @@
 #error "include an fe4 field first"
 #endif
 
-#include "../field/fe4.h"
+#include "../field/parts/fe4.h"
 
 /* The constants are (1, x1, 0, A). The state has size 3. */
 INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) {
@@ -28,7 +28,7 @@ INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) 
   return fe4_blend(fe4_blend(t, x4, 0, 0, 1, 0), z4, 0, 0, 0, 1);
 }
 
-#include "ladder4.h"
+#include "parts/ladder4.h"
 
 /* The ladder on y^2 = x^3 + a x^2 + x, for any canonical a, in the same time. */
 INLINE void ladder_on_curve(number *x, number *z, const u8 *k, const number *x1, const number *a) {

@@ -7,7 +7,7 @@
 #ifndef WINDOW_WIDTH
 #error "define WINDOW_WIDTH first"
 #endif
-#include "jacobian_point.h"
+#include "parts/jacobian_point.h"
 
 /* r = 2^count a, not carried. */
 INLINE void fe_shift(fe *r, const fe *a, int count) {

@@ -10,7 +10,7 @@
 #error "include an fe4 field first"
 #endif
 
-#include "../field/fe4.h"
+#include "../field/parts/fe4.h"
 
 /* The constants are (1, x1, b^2, a^2). The state has size 1. */
 INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) {
@@ -24,7 +24,7 @@ INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) 
   return fe4_pack(fe4_mul(s, fe4_unpack(constants)));
 }
 
-#include "ladder4.h"
+#include "parts/ladder4.h"
 
 INLINE void ladder(number *x, number *z, const u8 *k, const number *x1) {
   const number a2 = {{KUMMER_A2}}, b2 = {{KUMMER_B2}};

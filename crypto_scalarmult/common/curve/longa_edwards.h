@@ -13,7 +13,7 @@
 #error "include field/p256189_amd64.h or field/p1271_amd64.h first"
 #endif
 
-#include "edwards_point.h"
+#include "parts/edwards_point.h"
 
 /* E = 2 X Y, G = Y^2 + a X^2, H = Y^2 - a X^2 and F = 2 Z^2 - G: 4 M + 3 S without T. */
 INLINE void edwards_double(point *p, int with_t) {

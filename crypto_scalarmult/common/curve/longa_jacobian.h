@@ -12,7 +12,7 @@
 #error "include field/p256189_amd64.h or field/p1271_amd64.h first"
 #endif
 
-#include "jacobian_point.h"
+#include "parts/jacobian_point.h"
 
 /* The Z of a point that is added again and again, with its square and cube. Where a formula gets
  * NULL for these, the point is affine. */

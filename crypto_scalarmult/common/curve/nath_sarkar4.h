@@ -10,7 +10,7 @@
 #error "include an fe4 field first"
 #endif
 
-#include "../field/fe4.h"
+#include "../field/parts/fe4.h"
 
 /* The constants are (1, x1, 0, 0). The state has size 1. */
 INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) {
@@ -27,7 +27,7 @@ INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) 
   return fe4_pack(fe4_mul(left, fe4_unpack(right)));
 }
 
-#include "ladder4.h"
+#include "parts/ladder4.h"
 
 INLINE void ladder(number *x, number *z, const u8 *k, const number *x1) {
   ladder_loop(x, z, k, x1, (number[]){{{1}}, {{0}}}, (number[]){{{0}}, {{0}}});

@@ -4,7 +4,7 @@
 #ifndef KUMMER_A2
 #error "include a Kummer line from params/ first"
 #endif
-#include "two_products.h"
+#include "parts/two_products.h"
 
 INLINE fv ladder_step(fv state, vec swap, const fv *constants) {
   (void)constants;

@@ -3,7 +3,7 @@
 #ifndef CURVE_A
 #error "include a Montgomery curve from params/ first"
 #endif
-#include "two_products.h"
+#include "parts/two_products.h"
 
 INLINE fv ladder_step(fv state, vec swap, const fv *constants) {
   (void)constants;

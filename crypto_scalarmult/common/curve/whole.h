@@ -20,7 +20,7 @@ NEEDS(point_multiply, "include point formulas and a method, such as curve/window
 #define HAVE_ENTRY_POINTS
 
 #include "crypto_scalarmult.h"
-#include "element.h"
+#include "parts/element.h"
 
 enum { COORDINATE_BYTES = FIELD_DEGREE * P_BYTES };
 

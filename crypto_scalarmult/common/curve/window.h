@@ -28,8 +28,8 @@ NEEDS(scalar_split, "include curve/gls.h first");
 #endif
 #define HAVE_METHOD
 
-#include "recode.h"
-#include "scan.h"
+#include "parts/recode.h"
+#include "parts/scan.h"
 
 #ifdef SPLIT_BITS
 enum { WINDOW_SCALARS = 2, WINDOW_BITS = SPLIT_BITS };

@@ -26,7 +26,7 @@ NEEDS(gls_split, "include curve/gls.h first");
 #endif
 #define HAVE_METHOD
 
-#include "recode.h"
+#include "parts/recode.h"
 
 #ifdef SPLIT_BITS
 enum { WNAF_SCALARS = 2, WNAF_BITS = SPLIT_BITS - 1 };

@@ -62,7 +62,7 @@ NOINLINE void points_add_entries(points *p, const quad e[2]) {
   quad_mul_short(&p->zzz, &p->zzz, &hhh);
 }
 
-#include "comb_quad.h"
+#include "parts/comb_quad.h"
 
 /* The four lanes are summed as two points, each in a pair of lanes: (X, Y) and (ZZ, ZZZ), carried.
  * The comments show one pair. */

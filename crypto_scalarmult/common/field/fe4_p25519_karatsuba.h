@@ -19,7 +19,7 @@
 #define FE4_COLUMNS 10
 #define FE4_OPERAND_SIZE 1
 #define FE4_CARRY_ORDER 8, 2, 5, 3, 6, 0, 4, 7, 1, 8, 2, 5
-#include "fe4_limbs.h"
+#include "parts/fe4_limbs.h"
 
 /* Limb k of u_i + u_j, or of u_i if j is i. */
 INLINE vec fe4_digit(const fe4 *x, int i, int j, int k) {

@@ -19,7 +19,7 @@
 #define FE4_OPERAND_SIZE 8
 /* The top limb's carry enters limbs 0 and 5. Starting at odd limbs keeps to three rounds. */
 #define FE4_CARRY_ORDER 5, 9, 1, 3, 7, 8, 0, 2, 4, 6, 5, 9, 1, 3, 7
-#include "fe4_limbs.h"
+#include "parts/fe4_limbs.h"
 
 /* The nine columns of the product of two five-limb numbers, or of x's square if y is null. */
 INLINE void fe4_half_product(vec t[9], const vec *x, const vec *y) {

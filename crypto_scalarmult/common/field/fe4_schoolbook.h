@@ -21,7 +21,7 @@
 #define FE4_OPERAND_SIZE 3
 #define FE4_CARRY_ORDER 8, 0, 2, 4, 6, 9, 1, 3, 5, 7, 2, 4, 6, 8, 0
 #endif
-#include "fe4_limbs.h"
+#include "parts/fe4_limbs.h"
 
 /* Adds the term x_i y_j 2^doublings to its column, which row 0 starts. Where the product of the
  * two limbs has twice the column's weight, x_i is doubled once more. */

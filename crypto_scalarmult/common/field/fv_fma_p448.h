@@ -11,7 +11,7 @@
 #pragma once
 
 enum { FV_BIAS_SHIFT = 15 };
-#include "fv_p448.h"
+#include "parts/fv_p448.h"
 #include "../vec/rounding.h"
 #define FV_RUN ROUNDING_TO_NEAREST
 
@@ -66,8 +66,8 @@ INLINE fv fv_settle(const fv_column column[FV_LIMBS]) {
   FV_EACH(fv_receive(i, low.v[i], high.v));
 }
 
-#include "fv_fma_p448_mul.h"
-#include "fv_fma_p448_square.h"
+#include "parts/fv_fma_p448_mul.h"
+#include "parts/fv_fma_p448_square.h"
 
 INLINE fv fv_mul(fv a, fv b) { return fv_mul_raised(fv_raise(a), fv_raise(b)); }
 INLINE fv fv_square(fv a) { return fv_square_raised(fv_raise(a)); }

@@ -6,7 +6,7 @@
 #endif
 
 enum { FV_LIMBS = 5, FV_WIDTH = 51, FV_BIAS_SHIFT = 8 };
-#include "fv_ifma.h"
+#include "parts/fv_ifma.h"
 
 /* Column k is low[k] + 2 high[k], as products split at bit 52 and not 51. An operand has no room
  * to be multiplied by 19 beforehand, so the upper columns u are, as u + 16 u + 2 u. */

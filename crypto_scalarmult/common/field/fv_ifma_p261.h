@@ -9,7 +9,7 @@
 #endif
 
 enum { FV_LIMBS = 6, FV_WIDTH = 44, FV_BIAS_SHIFT = 11 };
-#include "fv_ifma.h"
+#include "parts/fv_ifma.h"
 
 /* 2^44 b, without carries. */
 INLINE fv fv_next_row(fv b) {

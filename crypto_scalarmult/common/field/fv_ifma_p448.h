@@ -9,8 +9,8 @@
 #pragma once
 
 enum { FV_BIAS_SHIFT = 13 };
-#include "fv_p448.h"
-#include "fv_ifma.h"
+#include "parts/fv_p448.h"
+#include "parts/fv_ifma.h"
 
 /* low + 2^52 high */
 typedef struct {

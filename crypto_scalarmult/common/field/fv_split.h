@@ -9,10 +9,10 @@
 #endif
 
 enum { FV_LIMBS = 6 };
-#include "fv_doubles.h"
+#include "parts/fv_doubles.h"
 
 #if P_BITS == 255
-#include "fv_split_p25519.h"
+#include "parts/fv_split_p25519.h"
 #else
-#include "fv_split_p261.h"
+#include "parts/fv_split_p261.h"
 #endif

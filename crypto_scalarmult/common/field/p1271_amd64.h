@@ -8,7 +8,7 @@
 #error "include prime/p1271.h, or a curve on it, first"
 #endif
 
-#include "amd64.h"
+#include "parts/amd64.h"
 #include "../interface/fe.h"
 
 /* Integers of two words: in registers, and in memory. */

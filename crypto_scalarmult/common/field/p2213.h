@@ -9,4 +9,4 @@
 
 enum { FE_LIMBS = 4, FE_RADIX = 56, FE_WRAP = 24 };
 #define FE_PRODUCT INLINE
-#include "signed_limbs.h"
+#include "parts/signed_limbs.h"

@@ -4,7 +4,7 @@
 #error "include prime/p25519.h, or a curve on it, first"
 #endif
 
-#include "fermat.h"
+#include "parts/fermat.h"
 
 /* r = z^(p - 2), where p - 2 = (2^250 - 1) 2^5 + 11. onesN is z^(2^N - 1). */
 NOINLINE void fe_invert_fermat(fe *r, const fe *z) {

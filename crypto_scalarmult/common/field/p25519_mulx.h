@@ -7,7 +7,7 @@
 #error "include prime/p25519.h, or a curve on it, first"
 #endif
 
-#include "saturated.h"
+#include "parts/saturated.h"
 
 #if !defined(__BMI2__) || !defined(__ADX__)
 #error "needs BMI2 and ADX"

@@ -11,4 +11,4 @@ typedef u64 column;
 enum { FE_LIMBS = 10, FE_WIDE_CARRIES = 0 };
 #define FE_CARRY_ORDER 0, 4, 1, 5, 2, 6, 3, 7, 4, 8, 9, 0
 #define FE_PRODUCT NOINLINE
-#include "p25519_scalar.h"
+#include "parts/p25519_scalar.h"

@@ -14,4 +14,4 @@ typedef u128 column;
 enum { FE_LIMBS = 5, FE_WIDE_CARRIES = 4 };
 #define FE_CARRY_ORDER 0, 1, 2, 3, 4, 0
 #define FE_PRODUCT INLINE
-#include "p25519_scalar.h"
+#include "parts/p25519_scalar.h"

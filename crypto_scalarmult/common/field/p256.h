@@ -8,7 +8,7 @@
 
 enum { FE_LIMBS = 5, FE_RADIX = 56 };
 #define FE_MONTGOMERY
-#include "solinas.h"
+#include "parts/solinas.h"
 
 /* p + 1 */
 INLINE i64 fe_fold(int i) { return fe_p(i) + (i == 0); }

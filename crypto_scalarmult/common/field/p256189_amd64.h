@@ -9,7 +9,7 @@
 #endif
 
 #define FE_LAZY
-#include "saturated.h"
+#include "parts/saturated.h"
 
 /* Carries LOW4 + h 2^256, given w = 189 (h + 1) < 2^63. If LOW4 + w wraps, what is left is the
  * value less (h + 1) p, and is below w. If not, taking 189 off again leaves it below p. */

@@ -4,8 +4,8 @@
 #if P_BITS != 256 || !defined(P_TERMS)
 #error "include params/nistp256.h or prime/p256.h first"
 #endif
-#include "radix48_fma.h"
-#include "radix48_karatsuba.h"
+#include "parts/radix48_fma.h"
+#include "parts/radix48_karatsuba.h"
 
 /* A column as one or two chains of split products. The reduction is a long path, so they run side
  * by side, and the part of the sum that is ready last is kept apart. */

@@ -3,7 +3,7 @@
 #if P_BITS != 256 || !defined(P_TERMS)
 #error "include params/nistp256.h or prime/p256.h first"
 #endif
-#include "radix48_ifma.h"
+#include "parts/radix48_ifma.h"
 
 /* Montgomery's reduction: digit k is the low 48 bits of limb k, and is cleared by adding
  * digit (p + 1) B^k in its place. The result is below p + 2^233. */

@@ -9,7 +9,7 @@
 #endif
 
 enum { FE_LIMBS = 7, FE_RADIX = 55 };
-#include "solinas.h"
+#include "parts/solinas.h"
 
 /* t^7 */
 INLINE i64 fe_fold(int i) { return i < FE_TOP ? -2 * fe_p(i) : 0; }

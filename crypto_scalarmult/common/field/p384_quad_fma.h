@@ -8,8 +8,8 @@
 #if P_BITS != 384
 #error "include params/nistp384.h or prime/p384.h first"
 #endif
-#include "radix48_fma.h"
-#include "radix48_karatsuba.h"
+#include "parts/radix48_fma.h"
+#include "parts/radix48_karatsuba.h"
 
 INLINE double w_nominal_start(int m) {
   return m < 0 || m >= W_COLUMNS ? 0 : w_is_middle(m) ? -23 * 0x1p97 : 44 * 0x1p97;

@@ -7,7 +7,7 @@
 #if P_BITS != 384
 #error "include params/nistp384.h or prime/p384.h first"
 #endif
-#include "radix48_ifma.h"
+#include "parts/radix48_ifma.h"
 
 /* Limb k of 4 (1 + B) p, which keeps the nine lowest limbs of a product positive. */
 INLINE u64 column_start(int k) {

@@ -18,7 +18,7 @@
 #endif
 
 enum { FE_LIMBS = 8, FE_RADIX = 56, FE_HALF = 4 };
-#include "signed_linear.h"
+#include "parts/signed_linear.h"
 
 /* Sets limb k from its column, which becomes the carry. */
 INLINE void fe_take_limb(fe *z, int k, i128 *column) {

@@ -7,4 +7,4 @@
 
 enum { FE_LIMBS = 9, FE_RADIX = 58, FE_WRAP = 2 };
 #define FE_PRODUCT NOINLINE
-#include "signed_limbs.h"
+#include "parts/signed_limbs.h"

@@ -1,6 +1,6 @@
 /* Inversion modulo 2^521 - 1 as a power, in 520 S + 13 M (Granger and Scott's chain). */
 #pragma once
-#include "fermat.h"
+#include "parts/fermat.h"
 
 /* r = z^(p - 2), where p - 2 = (2^519 - 1) 2^2 + 1. onesN is z^(2^N - 1). */
 NOINLINE void fe_invert_fermat(fe *r, const fe *z) {

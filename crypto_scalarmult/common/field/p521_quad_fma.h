@@ -1,11 +1,12 @@
-/* A quad field modulo 2^521 - 1 with AVX2 and FMA, on the split doubles of field/p521_split.h. */
+/* A quad field modulo 2^521 - 1 with AVX2 and FMA, on the split doubles of
+ * field/parts/p521_split.h. */
 #pragma once
 #if P_BITS != 521
 #error "include params/nistp521.h, params/e521.h or prime/p521.h first"
 #endif
 #include "../number.h"
 #include "../vec/limb_double.h"
-#include "p521_split.h"
+#include "parts/p521_split.h"
 #include "../interface/quad.h"
 
 /* That header's products, operation for operation, in a better order than compilers find. */
@@ -13,7 +14,7 @@
 INLINE void quad_mul_lifted(quad *r, const quad *a, const quad *b) { split_mul(r, a, b); }
 INLINE void quad_square_lifted(quad *r, const quad *a) { split_square(r, a); }
 #else
-#include "p521_split.inc"
+#include "parts/p521_split.inc"
 #endif
 
 /* Products take limbs of either sign. */
@@ -52,4 +53,4 @@ NOINLINE void quad_to_number(number *n, const quad *a, int lane) {
   number_reduce(n);
 }
 
-#include "p521_quad.h"
+#include "parts/p521_quad.h"

@@ -156,4 +156,4 @@ NOINLINE void quad_to_number(number *n, const quad *a, int lane) {
   number_reduce(n);
 }
 
-#include "p521_quad.h"
+#include "parts/p521_quad.h"

@@ -5,7 +5,7 @@
 #error "include field/paired_radix21.h or field/paired_radix25.h first"
 #endif
 
-#include "paired_linear.h"
+#include "parts/paired_linear.h"
 #include "../interface/tuple.h"
 
 INLINE tuple columns2(const number *a, const number *b) { return tuple_pack(a, b); }

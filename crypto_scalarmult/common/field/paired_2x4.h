@@ -8,8 +8,8 @@
 
 #define VEC_LANES 8
 #include "paired_radix25.h"
-#include "paired_carry.h"
-#include "paired_linear.h"
+#include "parts/paired_carry.h"
+#include "parts/paired_linear.h"
 #include "../interface/tuple.h"
 
 INLINE tuple columns2(const number *a, const number *b) {

@@ -13,7 +13,7 @@
 
 #define VEC_LANES 8
 #include "paired_radix25.h"
-#include "paired_carry.h"
+#include "parts/paired_carry.h"
 
 typedef tuple fe4;
 typedef tuple fe4_packed;

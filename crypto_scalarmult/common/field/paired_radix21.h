@@ -86,4 +86,4 @@ INLINE void lanes_carry(lanes *limb, lanes *next, int i) {
 
 INLINE lanes lanes_and_mask(lanes x, vec mask) { return dvec_and(x, dvec_from_bits(mask)); }
 
-#include "paired.h"
+#include "parts/paired.h"

@@ -75,4 +75,4 @@ INLINE void lanes_carry(lanes *limb, lanes *next, int i) {
 
 INLINE lanes lanes_and_mask(lanes x, vec mask) { return vec_and(x, mask); }
 
-#include "paired.h"
+#include "parts/paired.h"

@@ -12,7 +12,7 @@
 typedef number fe;
 enum { FE_LIMBS = DIGITS };
 #include "../interface/fe.h"
-#include "limbwise.h"
+#include "parts/limbwise.h"
 
 INLINE void fe_from_number(fe *r, const number *n) { *r = *n; }
 INLINE void fe_to_number(number *n, const fe *a) { *n = *a; }

@@ -31,6 +31,7 @@ PROTOTYPE void fe_swap(fe *a, fe *b, u64 mask);
 PROTOTYPE void fe_move(fe *r, const fe *a, u64 mask);
 
 #ifdef FE_LAZY
-/* Carries a sum. Only the point formulas need this; curve/element.h says which fields have it. */
+/* Carries a sum. Only the point formulas need this; curve/parts/element.h says which fields have
+ * it. */
 PROTOTYPE void fe_carry(fe *r);
 #endif

@@ -1,5 +1,5 @@
 /* Four field elements side by side, one in each lane of a quad: what the 4-way ladders run on.
- * field/fe4.h adds the operations that are the same in every such field.
+ * field/parts/fe4.h adds the operations that are the same in every such field.
  *
  * There are two types, structs with an array `v` of vectors: `fe4`, which products take and give,
  * and `fe4_packed`, for linear operations. They may be one type. All works lane by lane.

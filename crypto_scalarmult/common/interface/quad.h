@@ -1,6 +1,6 @@
 /* A quad field: four elements of a prime field, one in each lane, for the 4-way formulas in curve/.
- * The type `quad` is a struct of QUAD_LIMBS vectors `v` of the type `limb`. field/quad.h builds the
- * rest on these functions. Sizes are defined in contract.h.
+ * The type `quad` is a struct of QUAD_LIMBS vectors `v` of the type `limb`. field/parts/quad.h
+ * builds the rest on these functions. Sizes are defined in contract.h.
  *
  * A lane has n "terms" if it is a sum or difference of n carried elements. No lane may have more
  * than 7, and in each lane the terms of a product's operands multiply to at most 12.

@@ -1,5 +1,5 @@
 /* E-521: x^2 + y^2 = 1 + d x^2 y^2 (Aranha, Barreto, Pereira and Ricardini).
- * curve/element.h explains the form of the constants. */
+ * curve/parts/element.h explains the form of the constants. */
 #pragma once
 #include "../prime/p521.h"
 

@@ -1,5 +1,5 @@
 /* Jac1271gls: y^2 = x^3 - 3 mu^2 x + 44 mu^3 over Fp2, with mu = 2 + i.
- * curve/element.h explains the form of the constants. */
+ * curve/parts/element.h explains the form of the constants. */
 #pragma once
 #include "../prime/p1271.h"
 

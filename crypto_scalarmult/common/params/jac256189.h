@@ -1,5 +1,5 @@
 /* Jac256189: y^2 = x^3 - 3 x + b.
- * curve/element.h explains the form of the constants. */
+ * curve/parts/element.h explains the form of the constants. */
 #pragma once
 #include "../prime/p256189.h"
 

@@ -1,5 +1,5 @@
 /* Ted1271gls: -mu x^2 + y^2 = 1 + 109 mu x^2 y^2 over Fp2, with mu = 2 + i.
- * curve/element.h explains the form of the constants. */
+ * curve/parts/element.h explains the form of the constants. */
 #pragma once
 #include "../prime/p1271.h"
 

@@ -1,5 +1,5 @@
 /* Ted256189: -x^2 + y^2 = 1 + d x^2 y^2.
- * curve/element.h explains the form of the constants. */
+ * curve/parts/element.h explains the form of the constants. */
 #pragma once
 #include "../prime/p256189.h"
 

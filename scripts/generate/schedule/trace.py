@@ -64,24 +64,11 @@ PAIRED = Routine(
     }""",
     until=r"xonly\.h",
 )
-COMB = Routine(
-    "comb.S",
-    "comb_round",
-    "SCHEDULED_COMB",
-    """#include "common/curve/comb_round.h"
-    int main(void) {
-      comb_operands in;
-      comb_sum out;
-      record_inputs("fixed", &in, sizeof in);
-      comb_round(&out, &in);
-      record_outputs(&out, sizeof out);
-    }""",
-)
 COMB_STEP = Routine(
     "comb.S",
     "comb_step",
     "SCHEDULED_COMB_STEP",
-    """#include "common/curve/comb_step.h"
+    """#include "common/curve/parts/comb_step.h"
     int main(void) {
       static u64 row[8][COMB_WORDS][8];
       comb_state in;
@@ -106,7 +93,7 @@ BATCH = Routine(
     }""",
     later=r".*curve/batch_.*\n",
 )
-ROUTINES = (LADDER, CO_Z, PAIRED, COMB, COMB_STEP, BATCH)
+ROUTINES = (LADDER, CO_Z, PAIRED, COMB_STEP, BATCH)
 # The inputs that stay in memory, by the register that points at them.
 POINTERS = {"fixed": "%rsi", "extra": "%rdx"}
 

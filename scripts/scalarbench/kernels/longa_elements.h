@@ -1,6 +1,6 @@
 /* Kernels on sixteen elements x[i] of a field of Longa and Gebotys, which stay in memory. */
 #pragma once
-#include "common/curve/element.h"
+#include "common/curve/parts/element.h"
 
 enum { ELEMENTS = 16 };
 

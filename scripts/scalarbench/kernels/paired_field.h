@@ -1,5 +1,5 @@
-/* Operations of a field on common/field/paired.h. A call takes four elements: one tuple of the 4x2
- * field, or two tuples and their one carry4 in the others. */
+/* Operations of a field on common/field/parts/paired.h. A call takes four elements: one tuple of
+ * the 4x2 field, or two tuples and their one carry4 in the others. */
 #pragma once
 
 #ifdef FE4_MOVE

@@ -91,4 +91,4 @@ INLINE void ladder_step(fe *x2, fe *z2, fe *x3, fe *z3, const fe *x1) {
   fe_mul(z3, z3, x1);
 }
 
-#include "common/curve/ladder_scalar.h"
+#include "common/curve/parts/ladder_scalar.h"

@@ -7,12 +7,12 @@ from scalarbench.native.catalog import Implementation
 INTERFACES = ("scalar", "fe4", "fv", "tuple", "quad")
 # A variant.toml without `fields` is of the first format, and its directory is read instead.
 _HEADERS = {
-    "field/limbwise.h": "scalar",
-    "field/amd64.h": "scalar",
-    "field/fe4.h": "fe4",
-    "field/fv.h": "fv",
-    "field/paired_linear.h": "tuple",
-    "field/quad.h": "quad",
+    "field/parts/limbwise.h": "scalar",
+    "field/parts/amd64.h": "scalar",
+    "field/parts/fe4.h": "fe4",
+    "field/parts/fv.h": "fv",
+    "field/parts/paired_linear.h": "tuple",
+    "field/parts/quad.h": "quad",
 }
 
 
@@ -39,6 +39,6 @@ def _migrated(names: set[str]) -> Makeup:
     assembly = (name for name in names if name.endswith((".S", "_split.inc")))
     return Makeup(
         tuple(field for field in INTERFACES if field in fields),
-        "common/field/amd64.h" in names,
+        "common/field/parts/amd64.h" in names,
         tuple(sorted(assembly)),
     )

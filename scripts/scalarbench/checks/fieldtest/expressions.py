@@ -28,16 +28,16 @@ EXPRESSIONS = {
         ],
     },
     "scalar": {
-        "field/limbwise.h": _SCALAR,
-        "field/amd64.h": _SCALAR,
-        "field/signed_limbs.h": _SIGNED,
-        "field/solinas.h": _SIGNED,
-        "curve/element.h": ["negate(a)", "invert(a)"],
+        "field/parts/limbwise.h": _SCALAR,
+        "field/parts/amd64.h": _SCALAR,
+        "field/parts/signed_limbs.h": _SIGNED,
+        "field/parts/solinas.h": _SIGNED,
+        "curve/parts/element.h": ["negate(a)", "invert(a)"],
         "prime/p25519.h": ["fermat(a)"],
         "prime/p521.h": ["fermat(a)"],
     },
     "fe4": {
-        "field/fe4.h": [
+        "field/parts/fe4.h": [
             *("add(a, b)", "negate(a)", "mul(a, b)", "square(a)", "hadamard(a, 1)"),
             *("mul(hadamard(a, 1), hadamard(b, 1))", "square(hadamard(mul(a, b), 1))"),
             "mul(hadamard(sum(a, 3), 3), hadamard(sum(b, 3), 3))",
@@ -48,19 +48,19 @@ EXPRESSIONS = {
         "curve/kummer4.h": ["square_scaled_hadamard(hadamard(a, 1), hadamard(b, 1), 1699, 1700)"],
     },
     "fv": {
-        "field/fv.h": [
+        "field/parts/fv.h": [
             *("add(a, b)", "sub(a, b)", "mul(a, b)", "carry(sub(mul(a, b), mul(a, c)))"),
             "mul(carry(add(mul(a, b), mul(a, b))), carry(sub(c, mul(a, b))))",
             *("either(0, a, b)", "either(1, a, b)", "exchange(a, 1)", "exchange(a, 2)"),
             *("square(a)", "difference(a, b)", "mul_uncarried(square(a), b)"),
             f"add_multiple(a, {2**17 - 1}, difference(b, c))",
         ],
-        "field/fv_ifma.h": [f"mul(scale_add(mul(a, b), {2**17 - 1}, mul(a, c)), a)"],
-        "field/fv_doubles.h": ["scale_add(a, -2, b)", "mul_uncarried(mul(a, b), c)"],
+        "field/parts/fv_ifma.h": [f"mul(scale_add(mul(a, b), {2**17 - 1}, mul(a, c)), a)"],
+        "field/parts/fv_doubles.h": ["scale_add(a, -2, b)", "mul_uncarried(mul(a, b), c)"],
         "curve/comb.h": ["through_words(a)"],
     },
     "tuple": {
-        "field/paired_linear.h": [
+        "field/parts/paired_linear.h": [
             *("sub(a, b)", "carry(mul(a, b))", "carry(square(a))", "carry(mul(sub(a, b), c))"),
             "carry(mul(difference_sum(scale_add(c, 0, a)), sum_difference(scale_add(c, 0, b))))",
             *("carry(square(sum_difference(mul(a, b))))", "difference_sum(square(a))"),
@@ -69,7 +69,7 @@ EXPRESSIONS = {
         ],
     },
     "quad": {
-        "field/quad.h": [
+        "field/parts/quad.h": [
             *("add(a, b)", "sub(a, b)", "negate(a)", "carry(sum(a, 7))"),
             *("carry(negate(sum(a, 7)))", "mul(a, b)", "square(a)", "sub(mul(a, b), square(c))"),
             *("mul(sum(a, 3), sum(b, 4))", "mul(sum(a, 6), negate(sum(b, 2)))"),
@@ -80,8 +80,14 @@ EXPRESSIONS = {
     },
 }
 ENTRANCES = {
-    *("divide.h", "field/limbwise.h", "field/amd64.h", "field/fe4.h", "field/fv.h"),
-    *("field/paired_linear.h", "field/quad.h"),
+    *(
+        "divide.h",
+        "field/parts/limbwise.h",
+        "field/parts/amd64.h",
+        "field/parts/fe4.h",
+        "field/parts/fv.h",
+    ),
+    *("field/parts/paired_linear.h", "field/parts/quad.h"),
 }
 
 

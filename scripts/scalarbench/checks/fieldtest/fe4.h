@@ -1,5 +1,5 @@
-/* A field of the 4-way ladders (common/field/fe4.h), for driver.h. */
-#include "common/field/fe4.h"
+/* A field of the 4-way ladders (common/field/parts/fe4.h), for driver.h. */
+#include "common/field/parts/fe4.h"
 
 #define HAS_SUMS
 #define FACTOR FE4_FACTOR

@@ -1,4 +1,5 @@
-/* An `fv` field (common/field/fv.h), for driver.h. The program rounds to nearest throughout. */
+/* An `fv` field (common/field/parts/fv.h), for driver.h. The program rounds to nearest throughout.
+ */
 enum { LANES = VEC_LANES };
 typedef fv value;
 

@@ -1,4 +1,5 @@
-/* A field of common/field/p521_quad.h, for driver.h. The program rounds to nearest throughout. */
+/* A field of common/field/parts/p521_quad.h, for driver.h. The program rounds to nearest
+ * throughout. */
 #define HAS_SUMS
 enum { LANES = 4 };
 typedef quad value;

@@ -1,6 +1,6 @@
-/* A scalar field (common/field/limbwise.h), for driver.h. Results overwrite an operand. */
+/* A scalar field (common/field/parts/limbwise.h), for driver.h. Results overwrite an operand. */
 #ifdef USES_element
-#include "common/curve/element.h"
+#include "common/curve/parts/element.h"
 #define DEGREE FIELD_DEGREE
 #else
 #define DEGREE 1

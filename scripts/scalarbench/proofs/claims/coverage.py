@@ -30,7 +30,7 @@ def source(machine: Machine, name: str) -> tuple[str, str]:
     """The folder and the header of a function."""
     path, _ = machine.module.location(machine.module.functions[name].header) or ("", 0)
     folder, _, header = path.rpartition("/")
-    return folder.rpartition("/")[2], header
+    return folder.removesuffix("/parts").rpartition("/")[2], header
 
 
 def of(machine: Machine) -> Coverage:

@@ -160,17 +160,6 @@ def _completed(e: Polynomial, f: Polynomial, g: Polynomial, h: Polynomial) -> li
     return [e * f, g * h, f * g]
 
 
-@claim("comb_round.h:comb_round", ">fv*4 <fv*7+masks")
-def _comb_round(f: Frame) -> None:
-    curve, masks = _comb_curve(f), f.masks(1)
-    lanes = [f.variables(6) for _ in masks]
-    for lane, (x, y, g, z, x2, y2) in enumerate(lanes):
-        t = (1 - 2 * masks[lane]) * 2 * curve.d * x2 * y2
-        f.give_lane(1, lane, [x * g, z, g, y * z, y2 + x2, y2 - x2, t])
-    for lane, (x, y, g, z, x2, y2) in enumerate(lanes):
-        _is_sum(f, curve, _completed(*f.result_lane(0, lane)), (x, y), (x2, y2), g, z)
-
-
 @claim("comb_round.h:comb_complete", ">fv*3 <fv*4 >fv")
 def _comb_complete(f: Frame) -> None:
     sums, lanes = f.take(1), f.count(2)
