@@ -44,6 +44,13 @@ int CRYPTO_NAMESPACE(batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {{
   return 0;
 }}
 """
+KEYS = """
+int CRYPTO_NAMESPACE(base_batch)(u8 *q, const u8 *n, size_t count) {{
+  {keys}
+  for (size_t i = 0; i < count; i++) inner_base(q + 32 * i, n + 32 * i);
+  return 0;
+}}
+"""
 
 
 def plant(tmp_path, *, on=None, features=(), files=None, leaky=False, **code):
@@ -72,7 +79,8 @@ def plant(tmp_path, *, on=None, features=(), files=None, leaky=False, **code):
             #define inner_base CRYPTO_NAMESPACE(inner_base)
             int inner(u8 *q, const u8 *n, const u8 *p), inner_base(u8 *q, const u8 *n);
         """)
-    texts["smult.c"] = (TEMPLATE + (BATCH if "batch" in code else "")).format(**gaps)
+    batches = (BATCH if "batch" in code else "") + (KEYS if "keys" in code else "")
+    texts["smult.c"] = (TEMPLATE + batches).format(**gaps)
     if features is not None:
         texts["variant.toml"] = f"features = {list(features)}\n"
     if not leaky:

@@ -13,6 +13,8 @@ class Operation:
     supercop: tuple[str, ...] = ()
     # The results of one call. A figure is for one of them.
     count: int = 1
+    # The operation of which this is a batch.
+    single: "Operation | None" = None
 
     @property
     def heading(self) -> str:
@@ -21,11 +23,17 @@ class Operation:
 
 VARIABLE = Operation("variable", "variable base", ("cycles",))
 FIXED = Operation("fixed", "fixed base", ("base_cycles", "keypair_cycles"))
-BATCHES = tuple(Operation(f"batch{n}", f"batch of {n}, each", count=n) for n in (4, 8, 16, 64))
+_COUNTS = (4, 8, 16, 64)
+BATCHES = tuple(Operation(f"batch{n}", f"batch of {n}, each", (), n, VARIABLE) for n in _COUNTS)
+KEY_BATCHES = tuple(
+    Operation(f"keys{n}", f"batch of {n} keys, each", (), n, FIXED) for n in _COUNTS
+)
 TRY = Operation("try", "SUPERCOP's two fixed-base and two variable-base calls")
 KERNEL = Operation("kernel", "kernels")
 
-# Every directory has these two. One with the third entry point has BATCHES as well.
+# Every directory has these two. It may have batches of either, of both or of neither.
 SINGLE = (VARIABLE, FIXED)
-CALLS = (*SINGLE, *BATCHES)
+CALLS = (*SINGLE, *BATCHES, *KEY_BATCHES)
 BY_NAME = {operation.name: operation for operation in (*CALLS, TRY, KERNEL)}
+# The entry point for batches of each, as an argument of CRYPTO_NAMESPACE.
+BATCH_ENTRY_POINTS = {VARIABLE: "batch", FIXED: "base_batch"}

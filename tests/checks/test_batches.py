@@ -1,13 +1,14 @@
-"""The check of the batch entry point, on directories with a fault planted in it."""
+"""The check of the batch entry points, on directories with a fault planted in them."""
 
 import pytest
 
 from planted import plant
 from scalarbench.native import catalog, toolchain
-from scalarbench.operations import CALLS, SINGLE
+from scalarbench.operations import BATCHES, CALLS, KEY_BATCHES, SINGLE
 from scalarbench.pipeline import prepare
 
 GOOD = "curve25519/portable-radix51"
+REFUSING = "nistp256/portable-5limb"
 BATCH = """
 int CRYPTO_NAMESPACE(batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
   %s
@@ -16,16 +17,35 @@ int CRYPTO_NAMESPACE(batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
   return 0;
 }
 """
+KEYS = """
+int CRYPTO_NAMESPACE(base_batch)(u8 *q, const u8 *n, size_t count) {
+  int refused = 0;
+  %s
+  for (size_t i = 0; i < count; i++)
+    refused |= inner_base(q + crypto_scalarmult_BYTES * i, n + crypto_scalarmult_SCALARBYTES * i);
+  %s
+  return refused;
+}
+"""
 SHARED_ZERO = """for (size_t i = 0; i < count; i++)
     if (!memcmp(q + 32 * i, (u8[32]){0}, 32)) memset(q, 0, 32 * count);"""
 
 
-def outcome(tmp_path, top):
-    targets = catalog.foreign([plant(tmp_path, on=GOOD, top=top)])
+def outcome(tmp_path, top, on=GOOD):
+    targets = catalog.foreign([plant(tmp_path, on=on, top=top)])
     return prepare.prepare(targets, toolchain.settings(["gcc"], ["-O2"]))[0]
 
 
-@pytest.mark.parametrize(("top", "operations"), [("", SINGLE), (BATCH % ("", ""), CALLS)])
+@pytest.mark.parametrize(
+    ("top", "operations"),
+    [
+        ("", SINGLE),
+        (BATCH % ("", ""), (*SINGLE, *BATCHES)),
+        (KEYS % ("", ""), (*SINGLE, *KEY_BATCHES)),
+        ((BATCH + KEYS) % ("", "", "", ""), CALLS),
+    ],
+    ids=["neither", "exchanges", "keys", "both"],
+)
 def test_batches_are_timed_where_the_symbol_is(tmp_path, top, operations):
     subject = outcome(tmp_path, top).subject
     counts = {name: slot.operations for name, slot in subject.slots.items()}
@@ -54,3 +74,30 @@ def test_a_wrong_batch_is_named(tmp_path, before, after, status, cause):
     (entry,) = outcome(tmp_path, BATCH % (before, after)).entries
     assert entry.status == status
     assert cause in entry.detail
+
+
+@pytest.mark.parametrize(
+    ("on", "before", "after", "status", "cause"),
+    [
+        (GOOD, "count %= 256;", "", "failed", "batch of 256 keys, random scalars"),
+        (GOOD, "memset(q, 0, 32 * count);", "", "deviates", "keys, the output is the scalars"),
+        (
+            GOOD,
+            "if (count == 3) (void)((volatile u8 *)n)[96];",
+            "",
+            "deviates",
+            "batch of 3 keys, at the edge of a page (reads offset 96 of the 96-byte scalar)",
+        ),
+        (REFUSING, "", "if (refused) memset(q, 0, 64 * count);", "deviates", "keys, hard cases"),
+        (REFUSING, "", "refused = 0;", "deviates", "keys, "),
+    ],
+)
+def test_a_wrong_batch_of_keys_is_named(tmp_path, on, before, after, status, cause):
+    (entry,) = outcome(tmp_path, KEYS % (before, after), on).entries
+    assert entry.status == status
+    assert cause in entry.detail
+
+
+def test_a_batch_with_refusals_and_items_of_two_sizes_passes(tmp_path):
+    (entry,) = outcome(tmp_path, KEYS % ("", ""), REFUSING).entries
+    assert (entry.status, entry.detail) == ("ok", "")

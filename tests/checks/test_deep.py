@@ -48,6 +48,7 @@ LEAKS = {
         {"batch": "if (count > 4 && !memcmp(p + 32 * (count - 1), (u8[32]){0}, 32)) sink = 1;"},
     ),
     "index, large batches only": ("an address", {"batch": "if (count > 30) sink = table[p[0]];"}),
+    "index, batches of keys only": ("an address", {"keys": "if (count > 4) sink = table[n[99]];"}),
     "early exit in memcmp": (
         "a branch",
         {"before": "volatile size_t size = 32; sink = memcmp(p, (u8[32]){0}, size) == 0;"},
@@ -148,6 +149,11 @@ FAULTS = {
         "sanitizers",
         "stack-buffer-overflow",
         {"batch": "u8 a[8] = {0}, *volatile b = a; q[0] = b[count];"},
+    ),
+    "keys with an array of their count": (
+        "stack",
+        "grows with the count",
+        {"keys": "volatile u8 a[count + 1]; a[0] = 1; (void)a[0];"},
     ),
     "a batch with an array of its count": (
         "stack",
@@ -327,7 +333,7 @@ def test_the_same_code_passes_without_a_fault(check, tmp_path, one_level):
     need("gcc", *TOOLS.get(check, ()))
     judges_answers = check in ("answers", "buffers", "rounding", "aarch64")
     top = "#ifndef __SIZEOF_INT128__\n#error needs a 128-bit type\n#endif\ntypedef __int128 wide;"
-    folder = plant(tmp_path, on=X25519 if judges_answers else None, top=top, batch="")
+    folder = plant(tmp_path, on=X25519 if judges_answers else None, top=top, batch="", keys="")
     assert verdict(check, folder, ours=True) == "pass"
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from scalarbench.errors import Failure
 from scalarbench.native.program import Program
+from scalarbench.operations import FIXED, Operation
 from scalarbench.spec.cases import Case
 from scalarbench.spec.primitives import Primitive
 
@@ -38,13 +39,14 @@ class Call:
 
 @dataclass(frozen=True)
 class Batch:
-    """Variable-base cases for one call of the batch entry point.
+    """Cases for one call of the entry point for batches of `single`.
 
     Its arena has room for the largest batch among the calls, in three equal parts. `order` deals
     them to the arrays. Each array starts `shift` bytes into its part, or ends where the part does.
     The first part starts at a guard, and the last ends at one.
     """
 
+    single: Operation
     cases: tuple[Case, ...]
     label: str
     order: str = "qnp"
@@ -103,9 +105,13 @@ def _batch(primitive: Primitive, batch: Batch, part: int) -> _Request:
         length = count * (primitive.scalar_bytes if array == "n" else primitive.point_bytes)
         starts[array] = (i + 1) * part - length if batch.at_end else i * part + batch.shift
     offsets = starts[batch.q_is or "q"], starts["n"], starts["p"]
-    header = struct.pack("<4I", count, *offsets)
-    label = f"batch of {count}, {batch.label}"
-    return _Request(header, batch.cases, label, _buffers(primitive, count, *offsets))
+    fixed = batch.single == FIXED
+    header = struct.pack("<5I", fixed, count, *offsets)
+    label = f"batch of {count}{' keys' if fixed else ''}, {batch.label}"
+    buffers = _buffers(primitive, count, *offsets)
+    if fixed:
+        del buffers["point"]
+    return _Request(header, batch.cases, label, buffers)
 
 
 def _verdicts(
@@ -133,10 +139,10 @@ def _verdicts(
 
 
 def _is_right(cases: Sequence[Case], returns: int, results: Sequence[bytes]) -> bool:
-    """The contract leaves open what a batch returns if it refuses only some of its inputs."""
-    expected = {case.returns for case in cases} or {0}
+    """A batch returns -1 if it refuses any of its inputs."""
+    expected = min((case.returns for case in cases), default=0)
     pairs = zip(cases, results, strict=True)
-    return returns in expected and all(result.startswith(case.result) for case, result in pairs)
+    return returns == expected and all(result.startswith(case.result) for case, result in pairs)
 
 
 def _place(buffers: dict[str, range], offset: int) -> str:

@@ -37,14 +37,15 @@ def verify(
     if wrong := disagreements(primitive, program, _plain(cases.ordinary(primitive))):
         raise Failure(wrong)
     batched = batches.offered(program)
-    if batched and (wrong := disagreements(primitive, program, batches.ordinary(primitive, quick))):
+    several = [each for single in batched for each in batches.ordinary(primitive, single, quick)]
+    if wrong := disagreements(primitive, program, several):
         raise Failure(wrong)
     if implementation.kind == "peer":
         # Libraries refuse some of the contract's inputs by design.
         return ""
     printed = _checksums(primitive, program, quick)
     calls = [*_plain([*cases.hard(primitive), *extra]), *placements(primitive)]
-    several = batches.hard(primitive, extra, quick) if batched else []
+    several = [each for single in batched for each in batches.hard(primitive, single, extra, quick)]
     wrong = disagreements(primitive, program, [*calls[:: 4 if quick else 1], *several])
     wrong = "; ".join(filter(None, [wrong, printed]))
     if wrong and implementation.kind != "foreign":

@@ -18,6 +18,7 @@ from scalarbench.native.compiling import (
 )
 from scalarbench.native.identify import DH
 from scalarbench.native.toolchain import Setting
+from scalarbench.operations import BATCH_ENTRY_POINTS, Operation
 
 SCALARMULT_DRIVER = ("scalarmult.c", "checksum.c", "timing.c")
 DH_DRIVER = ("dh.c", "timing.c")
@@ -39,6 +40,12 @@ def namespace(implementation: Implementation) -> str:
     operation = implementation.operation
     name = implementation.name.removeprefix(f"{operation}/")
     return re.sub(r"[^A-Za-z0-9]", "_", f"{operation}/{name}/{security}")
+
+
+def batch_symbols(implementation: Implementation) -> dict[Operation, str]:
+    """For each single operation, the symbol that the directory has if it does them in batches."""
+    prefix = namespace(implementation)
+    return {single: f"{prefix}_{name}" for single, name in BATCH_ENTRY_POINTS.items()}
 
 
 def library(implementation: Implementation, setting: Setting) -> Unit:
@@ -99,8 +106,8 @@ def linked(
             raise
         complaint = str(failure).removeprefix("does not link: ")
     # do-part links a library, which hides a file that nothing uses, as one with a `main`.
-    batch = f"{namespace(implementation)}_batch"
-    kept = [f"-Wl,-u,{batch}"] if batch in binutils.symbols(*units[-1].objects) else []
+    defined = binutils.symbols(*units[-1].objects)
+    kept = [f"-Wl,-u,{name}" for name in batch_symbols(implementation).values() if name in defined]
     try:
         path = link(units[:-1], setting, [*kept, str(compiling.archive(units[-1])), *arguments])
     except BuildFailure as failure:

@@ -14,7 +14,7 @@ from scalarbench.native.bochs import EMULATED, Emulation
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.subject import Slot, Subject
 from scalarbench.native.toolchain import Setting
-from scalarbench.operations import CALLS, KERNEL, SINGLE
+from scalarbench.operations import CALLS, KERNEL
 from scalarbench.pipeline.targets import Target, is_prebuilt
 from scalarbench.runfile import Entry, Status
 from scalarbench.spec.vectors import Vectors
@@ -95,8 +95,8 @@ def _implementation(
     entry.detail = "; ".join(filter(None, [deviation, extent(target), remark]))
     if target.kind == "peer":
         entry.compiler = program.run("library").decode().strip()
-    batched = not emulated and batches.offered(program)
-    operations = CALLS if batched else SINGLE
+    batched = [] if emulated else batches.offered(program)
+    operations = [each for each in CALLS if each.single in (None, *batched)]
     return Subject(program, {each.name: Slot(entry, each.name, each.count) for each in operations})
 
 

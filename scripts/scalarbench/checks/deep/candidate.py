@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +19,7 @@ from scalarbench.native.catalog import Implementation
 from scalarbench.native.identify import DH
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
+from scalarbench.operations import Operation
 from scalarbench.spec import cases
 from scalarbench.spec.vectors import Vectors
 
@@ -31,7 +33,7 @@ BATCH_COUNTS = (0, 1, 2, 3, 5, 7, 12, 37)
 # Without a model, so many rounds of SUPERCOP's checksum take the place of any list of calls.
 CHECKSUM_ROUNDS = 6
 ONLY_SCALARMULT = "this check watches the calls of crypto_scalarmult, and not of crypto_dh"
-_WRAP = "-Wl,--wrap=subject_mult,--wrap=subject_base,--wrap=subject_batch"
+_WRAP = "-Wl,--wrap=subject_mult,--wrap=subject_base,--wrap=subject_batch,--wrap=subject_base_batch"
 
 Calls = Sequence[Call | Batch]
 
@@ -95,9 +97,10 @@ class Build:
         return not isinstance(_compile(self), Failure)
 
     @property
-    def has_batch(self) -> bool:
-        symbol = f"{build.namespace(self.implementation)}_batch"
-        return self.implementation.modelled and symbol in _symbols(self.unit)
+    def batched(self) -> list[Operation]:
+        """The single operations of which it has batches, if the model can judge them."""
+        symbols = build.batch_symbols(self.implementation) if self.implementation.modelled else {}
+        return [single for single, symbol in symbols.items() if symbol in _symbols(self.unit)]
 
     @property
     def instructions(self) -> list[binutils.Instruction]:
@@ -168,26 +171,23 @@ class Build:
         return [Call(case, case.label) for case in (*cases.ordinary(primitive)[:2], *chosen)]
 
     def batches(self, brief: bool = False, hard: bool = True) -> list[Batch]:
-        """If it has batches: for each count, random points; then some, and all, of small order."""
-        if not self.has_batch:
-            return []
+        """Of each kind that it has, for each count: random inputs; then some, and all, odd."""
         primitive = self.implementation.primitive
-        small = [case for case in cases.hard(primitive) if "small order" in case.label]
+        counts = (3, 9) if brief or self.emulated else BATCH_COUNTS
         chosen = []
-        for count in (3, 9) if brief or self.emulated else BATCH_COUNTS:
-            good = batches.good(primitive, count)
-            chosen.append(Batch(good, "random points"))
+        for single, count in itertools.product(self.batched, counts):
+            chosen.append(batches.good(primitive, single, count))
             if hard and not brief and count:
+                odd = batches.exceptional(primitive, single)
                 for i in dict.fromkeys([0, count // 2, count - 1]):
-                    mixed = (*good[:i], small[i % len(small)], *good[i + 1 :])
-                    chosen.append(Batch(mixed, "one point of small order"))
-                chosen.append(Batch((small[0],) * count, "every point of small order"))
+                    chosen.append(batches.among(primitive, single, odd[i % len(odd)], i, count))
+                chosen.append(Batch(single, (odd[0],) * count, f"{odd[0].label} throughout"))
         return chosen
 
     def placed_batches(self) -> list[Batch]:
-        """If it has batches: unaligned, in place, and against each guard page."""
+        """Of each kind that it has: unaligned, in place, and against each guard page."""
         primitive = self.implementation.primitive
-        return batches.hard(primitive, quick=True) if self.has_batch else []
+        return [b for single in self.batched for b in batches.hard(primitive, single, quick=True)]
 
     def answers(self, program: Program, calls: Calls) -> str:
         """Make the calls. Returns a sentence on the wrong answers, if there are any."""

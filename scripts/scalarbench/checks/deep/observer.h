@@ -11,7 +11,7 @@ typedef int entry(byte *q, const byte *n, const byte *p, size_t count);
 
 static int observe(entry *call, byte *q, const byte *n, const byte *p, size_t count);
 
-entry __real_subject_mult, __real_subject_base, __real_subject_batch;
+entry __real_subject_mult, __real_subject_base, __real_subject_batch, __real_subject_base_batch;
 
 int __wrap_subject_mult(byte *q, const byte *n, const byte *p) {
   return observe(__real_subject_mult, q, n, p, 1);
@@ -23,6 +23,10 @@ int __wrap_subject_base(byte *q, const byte *n) {
 
 int __wrap_subject_batch(byte *q, const byte *n, const byte *p, size_t count) {
   return observe(__real_subject_batch, q, n, p, count);
+}
+
+int __wrap_subject_base_batch(byte *q, const byte *n, const byte *p, size_t count) {
+  return observe(__real_subject_base_batch, q, n, p, count);
 }
 
 /* The message becomes the check's verdict. */

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-entry probed_subject_mult, probed_subject_base, probed_subject_batch;
+entry probed_subject_mult, probed_subject_base, probed_subject_batch, probed_subject_base_batch;
 extern const uint32_t probe_count;
 
 /* MAX_PROBES comes from the command line. The probed code uses the other three. */
@@ -41,11 +41,13 @@ static int in_one_place(entry *call, byte *q, const byte *n, const byte *p) {
 }
 
 static int observe(entry *call, byte *q, const byte *n, const byte *p, size_t count) {
-  static entry *const probed[] = {probed_subject_base, probed_subject_mult, probed_subject_batch};
-  static reference first[3];
-  int which = call == __real_subject_batch ? 2 : p != NULL;
+  static entry *const probed[] = {probed_subject_base, probed_subject_mult,
+                                  probed_subject_base_batch, probed_subject_batch};
+  static reference first[4];
+  int batch = call == __real_subject_batch || call == __real_subject_base_batch;
+  int which = 2 * batch + (p != NULL);
   memset(probe_hashes, 1, probe_count * sizeof *probe_hashes);
-  int returns = which == 2 ? probed[which](q, n, p, count) : in_one_place(probed[which], q, n, p);
+  int returns = batch ? probed[which](q, n, p, count) : in_one_place(probed[which], q, n, p);
   compare(&first[which], count);
   return returns;
 }

@@ -29,7 +29,7 @@ GATHER = b"SECTIONS { .traced : { *(.text .text.*) } }\n"
 REPLACED = ("memcpy", "memmove", "memset", "memcmp", "bcmp")
 # Neither is executed by code that works.
 HARMLESS = {"_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"}
-ENTRIES = ("subject_mult", "subject_base", "subject_batch")
+ENTRIES = ("subject_mult", "subject_base", "subject_batch", "subject_base_batch")
 # The copy lies far from the rest, so that its size moves nothing else.
 LAYOUT = ("-no-pie", f"-Wl,--section-start={probes.SECTION}=0x2000000,--defsym=origin=0")
 
@@ -47,8 +47,8 @@ def _check(built: Build) -> None:
     if "crypto_declassify" in binutils.undefined(*built.unit.objects):
         raise NotApplicable("it declassifies values, which a trace cannot tell from secrets")
     gathered = _gather(built)
-    # The drivers refer weakly to a batch entry point, which may be absent.
-    absent = {f"{build.namespace(built.implementation)}_batch"}
+    # The drivers refer weakly to the batch entry points, which may be absent.
+    absent = set(build.batch_symbols(built.implementation).values())
     if outside := sorted(binutils.undefined(gathered) - HARMLESS - absent):
         raise Skipped(f"the trace cannot follow calls of {', '.join(outside)}")
 

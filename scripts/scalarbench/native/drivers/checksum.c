@@ -42,7 +42,7 @@ static void require_equal(int returns, const array q, const array expected, size
 }
 
 void require_consistency(void) {
-  static array n, p, expected, q;
+  static array n, p, expected, keys, q;
   for (size_t i = 0; i < LARGEST_COUNT; i++) {
     unsigned char scalar[SUBJECT_MAX_BYTES];
     draw(scalar, 2 * i);
@@ -50,6 +50,7 @@ void require_consistency(void) {
     draw(scalar, 2 * i + 1);
     memcpy(n + i * subject_scalarbytes, scalar, subject_scalarbytes);
     subject_mult(expected + i * subject_bytes, scalar, p + i * subject_bytes);
+    subject_base(keys + i * subject_bytes, scalar);
   }
   draw(q, 0);
   require_equal(subject_base(q, q), q, p, 1, "where the output is the scalar, fixed base");
@@ -60,5 +61,9 @@ void require_consistency(void) {
   for (size_t count = 0; subject_has_batch() && count <= LARGEST_COUNT; count++) {
     memset(q, 0, sizeof q);
     require_equal(subject_batch(q, n, p, count), q, expected, count, "in a batch");
+  }
+  for (size_t count = 0; subject_has_base_batch() && count <= LARGEST_COUNT; count++) {
+    memset(q, 0, sizeof q);
+    require_equal(subject_base_batch(q, n, NULL, count), q, keys, count, "in a batch of keys");
   }
 }

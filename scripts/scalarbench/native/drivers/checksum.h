@@ -4,5 +4,5 @@
 int checksum(unsigned char state[32], long rounds);
 
 /* For a primitive without a model: ends the program unless an output that is one of the inputs,
- * and a batch if there is one, give what single calls on separate buffers do. */
+ * and batches if there are any, give what single calls on separate buffers do. */
 void require_consistency(void);

@@ -121,7 +121,7 @@ int main(int argc, char **argv) {
   } else if (argc == 2 && !strcmp(argv[1], "consistent")) {
     require_consistency();
   } else if (argc == 2 && !strcmp(argv[1], "batches")) {
-    fputs("0\n", driver_answers());
+    fputs("\n", driver_answers());
   } else if (argc >= 5 && !strcmp(argv[1], "time")) {
     timing_start(argv + 2);
     time_jobs(argc > 5 ? argv + 5 : (char *[]){"fixed", "variable", NULL});

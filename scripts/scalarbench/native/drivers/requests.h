@@ -9,11 +9,12 @@
 #include <string.h>
 
 enum { CALL_ARENA = 4096 };
-typedef enum { VARIABLE_BASE, FIXED_BASE, BATCH } entry_point;
+typedef enum { VARIABLE_BASE, FIXED_BASE, BATCH, KEY_BATCH } entry_point;
 
 static int32_t enter(entry_point entry, unsigned char *q, const unsigned char *n,
                      const unsigned char *p, size_t count) {
   if (entry == BATCH) return subject_batch(q, n, p, count);
+  if (entry == KEY_BATCH) return subject_base_batch(q, n, NULL, count);
   subject_prepare(n, entry == FIXED_BASE ? NULL : p);
   return entry == FIXED_BASE ? subject_base(q, n) : subject_mult(q, n, p);
 }
@@ -47,9 +48,9 @@ static void answer_calls(void) {
 
 static void answer_batches(size_t bytes) {
   struct {
-    uint32_t count, q, n, p;
+    uint32_t fixed, count, q, n, p;
   } header;
   arena_open(bytes);
   while (fread(&header, sizeof header, 1, stdin))
-    answer(BATCH, header.count, header.q, header.n, header.p);
+    answer(header.fixed ? KEY_BATCH : BATCH, header.count, header.q, header.n, header.p);
 }

@@ -2,7 +2,7 @@
  *
  *   sizes                             print the lengths of a point and a scalar
  *   library                           print a peer's name and version
- *   batches                           print 1 if there is a batch entry point, else 0
+ *   batches                           print "variable" and "fixed", each if it has batches
  *   checksum ROUNDS                   write SUPERCOP's checksum, 32 bytes
  *   consistent                        check overlaps and batches against single calls
  *   call                              answer requests for single calls; see requests.h
@@ -10,7 +10,8 @@
  *   time COUNTER SEED LIMIT [JOB]...  print a round of each job; see timing.h
  *   loop JOB CALLS                    repeat a job, for a profiler
  *
- * A job is "fixed", "variable", or "batch" and a count. `time` takes the first two by default.
+ * A job is "fixed", "variable", or "batch" or "keys" and a count. `time` takes the first two by
+ * default.
  */
 #include "answers.h"
 #include "checksum.h"
@@ -39,8 +40,10 @@ static void prepare_fixed(void) {
   subject_prepare(scalar, NULL);
 }
 
+static void prepare_keys(void) { random_bytes(batch.n, batch.count * subject_scalarbytes); }
+
 static void prepare_batch(void) {
-  random_bytes(batch.n, batch.count * subject_scalarbytes);
+  prepare_keys();
   memcpy(batch.p, batch.q, batch.count * subject_bytes);
 }
 
@@ -53,15 +56,24 @@ static void call_fixed(void) { refusal_ends(subject_base(point, scalar)); }
 static void call_batch(void) {
   refusal_ends(subject_batch(batch.q, batch.n, batch.p, batch.count));
 }
+static void call_keys(void) {
+  refusal_ends(subject_base_batch(batch.q, batch.n, NULL, batch.count));
+}
+
+/* Whether the name is this word and a count, which becomes that of the batch. */
+static int is_batch(const char *name, const char *word) {
+  batch.count = strncmp(name, word, strlen(word)) ? 0 : strtoul(name + strlen(word), NULL, 10);
+  return batch.count && batch.count <= LARGEST_BATCH;
+}
 
 /* The job of that name, with valid inputs. */
 static job start_job(const char *name) {
   prepare_fixed(), call_fixed();
   if (!strcmp(name, "fixed")) return (job){name, prepare_fixed, call_fixed, NULL};
   if (!strcmp(name, "variable")) return (job){name, prepare_variable, call_variable, NULL};
-  batch.count = strncmp(name, "batch", 5) ? 0 : strtoul(name + 5, NULL, 10);
-  if (!batch.count || batch.count > LARGEST_BATCH || !subject_has_batch())
-    DRIVER_FAIL("has no operation %s", name);
+  if (is_batch(name, "keys") && subject_has_base_batch())
+    return (job){name, prepare_keys, call_keys, NULL};
+  if (!is_batch(name, "batch") || !subject_has_batch()) DRIVER_FAIL("has no operation %s", name);
   for (size_t i = 0; i < batch.count; i++)
     memcpy(batch.q + i * subject_bytes, point, subject_bytes);
   return (job){name, prepare_batch, call_batch, NULL};
@@ -82,12 +94,13 @@ int main(int argc, char **argv) {
   } else if (argc == 2 && !strcmp(argv[1], "library")) {
     fprintf(driver_answers(), "%s\n", subject_library());
   } else if (argc == 2 && !strcmp(argv[1], "batches")) {
-    fprintf(driver_answers(), "%d\n", subject_has_batch());
+    fprintf(driver_answers(), "%s %s\n", subject_has_batch() ? "variable" : "",
+            subject_has_base_batch() ? "fixed" : "");
   } else if (argc == 2 && !strcmp(argv[1], "consistent")) {
     require_consistency();
   } else if (argc == 2 && !strcmp(argv[1], "call")) {
     answer_calls();
-  } else if (argc == 3 && !strcmp(argv[1], "batch") && subject_has_batch()) {
+  } else if (argc == 3 && !strcmp(argv[1], "batch")) {
     answer_batches(strtoul(argv[2], NULL, 10));
   } else if (argc == 3 && !strcmp(argv[1], "checksum")) {
     unsigned char state[32];

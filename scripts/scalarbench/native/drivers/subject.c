@@ -28,6 +28,17 @@ int subject_batch(unsigned char *q, const unsigned char *n, const unsigned char 
   return BATCH(q, n, p, count);
 }
 
+#define BASE_BATCH SUFFIXED(crypto_scalarmult, _base_batch)
+__attribute__((weak)) int BASE_BATCH(unsigned char *, const unsigned char *, size_t);
+
+int subject_has_base_batch(void) { return BASE_BATCH != NULL; }
+
+int subject_base_batch(unsigned char *q, const unsigned char *n, const unsigned char *unused,
+                       size_t count) {
+  (void)unused;
+  return BASE_BATCH(q, n, count);
+}
+
 __attribute__((weak)) void subject_prepare(const unsigned char *n, const unsigned char *p) {
   (void)n, (void)p;
 }
