@@ -46,7 +46,7 @@ FAULTS = {
     ),
     "a wrong wrap in a paired square": (
         "curve25519/avx2-2x2-10limb",
-        ("field/parts/paired.h", "last, wrapped, 0, 1, 0, 1", "last, wrapped, 0, 1, 0, 0"),
+        ("field/parts/paired.h", "last, wrapped, LANES_BD", "last, wrapped, LANES_B"),
         "carry(square(a))",
     ),
     "a lift too small for the largest operands": (

@@ -56,9 +56,9 @@ INLINE void ladder_mul(int where, int is_short, quad *r, const quad *a, const qu
 INLINE void ladder_first_round(int where, quad *r, const ladder_state *s, vec swap) {
   quad left, right;
   FOR_LIMBS(i) {
-    limb points = limb_blend(s->y.v[i], s->x.v[i], 0, 0, 1, 1);
-    left.v[i] = limb_shuffle_swapped(points, swap, 1, 0, 2, 3);
-    right.v[i] = limb_shuffle_swapped(s->y.v[i], swap, 0, 0, 2, 2);
+    limb points = limb_blend(s->y.v[i], s->x.v[i], LANES_CD);
+    left.v[i] = limb_shuffle_swapped(points, swap, BACD);
+    right.v[i] = limb_shuffle_swapped(s->y.v[i], swap, AACC);
   }
   ladder_mul(where, 1, r, &left, &right);
 }
@@ -67,26 +67,26 @@ INLINE void ladder_first_round(int where, quad *r, const ladder_state *s, vec sw
 INLINE void ladder_other_rounds(int where, ladder_state *s, const quad *first) {
   quad left, right, second;
   FOR_LIMBS(i) {
-    limb x = first->v[i], moved = limb_shuffle(x, 3, 0, 1, 0);
+    limb x = first->v[i], moved = limb_shuffle(x, DABA);
     limb j = limb_add_scaled(moved, x, -1, 0, 0, -1); /* (J = B' - L, L, H, -J) */
     right.v[i] = ladder_lift(where, j, i);
     /* (M = H - J - B', H) */
-    limb h = ladder_lift(where, limb_shuffle(x, 1, 1, 3, 3), i);
+    limb h = ladder_lift(where, limb_shuffle(x, BBDD), i);
     s->slope.v[i] = limb_add_scaled(limb_add_scaled(h, moved, -1, 0, 0, 0), j, -1, 0, 0, 0);
   }
   ladder_mul(where, 1, &second, first, &right); /* (L J, A = L H, A' H, -B' J) */
   FOR_LIMBS(i) {
-    limb x = second.v[i], moved = limb_shuffle(x, 1, 2, 1, 1);
+    limb x = second.v[i], moved = limb_shuffle(x, BCBB);
     /* A - L J in lane 0, and B = A' H + B' J in lane 3 */
-    limb t = ladder_lift(where, limb_add_scaled(limb_shuffle(x, 1, 0, 3, 2), x, -1, 0, 0, -1), i);
+    limb t = ladder_lift(where, limb_add_scaled(limb_shuffle(x, BADC), x, -1, 0, 0, -1), i);
     /* (D = B - A, K = A - L J - A' H, D, D), of 3 terms */
-    left.v[i] = limb_sub(limb_shuffle(t, 3, 0, 3, 3), moved);
-    right.v[i] = limb_blend(s->slope.v[i], left.v[i], 0, 0, 1, 1); /* M has 4 terms */
-    s->x.v[i] = limb_blend(moved, t, 0, 0, 0, 1);
+    left.v[i] = limb_sub(limb_shuffle(t, DADD), moved);
+    right.v[i] = limb_blend(s->slope.v[i], left.v[i], LANES_CD); /* M has 4 terms */
+    s->x.v[i] = limb_blend(moved, t, LANES_D);
   }
   ladder_mul(where, 0, &s->y, &left, &right); /* (D M, YQ = K H, G, G) */
   FOR_LIMBS(i)                                /* YR = YQ + D M */
-    s->y.v[i] = limb_add_scaled(s->y.v[i], limb_shuffle(s->y.v[i], 1, 1, 3, 3), 1, 0, 0, 0);
+    s->y.v[i] = limb_add_scaled(s->y.v[i], limb_shuffle(s->y.v[i], BBDD), 1, 0, 0, 0);
 }
 
 /* From one first round to the next. */
@@ -135,8 +135,8 @@ NOINLINE void ladder_start(ladder_state *s, const fe *x, const fe *y) {
   fe_add(&yq, &yq, &yr);
   quad_from_elements(&s->y, &yr, &yq, &g, &a);
   FOR_LIMBS(i) {
-    s->x.v[i] = limb_blend(limb_zero(), limb_shuffle(s->y.v[i], 1, 1, 3, 3), 0, 0, 1, 0);
-    s->y.v[i] = limb_shuffle(s->y.v[i], 0, 1, 2, 2);
+    s->x.v[i] = limb_blend(limb_zero(), limb_shuffle(s->y.v[i], BBDD), LANES_C);
+    s->y.v[i] = limb_shuffle(s->y.v[i], ABCC);
   }
 }
 

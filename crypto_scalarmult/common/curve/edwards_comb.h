@@ -60,8 +60,8 @@ NOINLINE void points_pop(point *r, points *p) {
   quad *coordinates[4] = {&p->x, &p->t, &p->y, &p->z};
   for (int c = 0; c < 4; c++)
     FOR_LIMBS(i) {
-      limb x = coordinates[c]->v[i] = limb_shuffle(coordinates[c]->v[i], 1, 2, 3, 0);
-      r->v[i] = c ? limb_blend(limb_shuffle(r->v[i], 1, 2, 3, 0), x, 0, 0, 0, 1) : x;
+      limb x = coordinates[c]->v[i] = limb_shuffle(coordinates[c]->v[i], BCDA);
+      r->v[i] = c ? limb_blend(limb_shuffle(r->v[i], BCDA), x, LANES_D) : x;
     }
 }
 

@@ -33,7 +33,7 @@ NOINLINE void isogeny(point *r, const fe *x, const fe *y) {
   fe_add(&e, &e, &e);
   quad left, right;
   quad_from_elements(&left, &e, &h, &g, &f);
-  FOR_LIMBS(i) right.v[i] = limb_shuffle(left.v[i], 3, 0, 1, 2);
+  FOR_LIMBS(i) right.v[i] = limb_shuffle(left.v[i], DABC);
   quad_mul(r, &left, &right);
 }
 
@@ -69,22 +69,22 @@ NOINLINE u64 point_to_affine(fe *x, fe *y, const point *p) {
 /* From (E, H, G, F), lifted, to the point (E / G, H / F): (E F, H E, G H, F G). */
 INLINE void point_finish(point *r, const quad *w) {
   quad rotated;
-  FOR_LIMBS(i) rotated.v[i] = limb_shuffle(w->v[i], 3, 0, 1, 2);
+  FOR_LIMBS(i) rotated.v[i] = limb_shuffle(w->v[i], DABC);
   quad_mul_lifted(r, w, &rotated);
 }
 
 INLINE void point_double(point *p) {
   quad w;
   FOR_LIMBS(i) {
-    limb x = limb_shuffle(p->v[i], 0, 0, 2, 3), y = limb_shuffle(p->v[i], 2, 3, 0, 1);
+    limb x = limb_shuffle(p->v[i], AACD), y = limb_shuffle(p->v[i], CDAB);
     w.v[i] = limb_add_scaled(x, y, 1, 0, 0, 0); /* (X + Y, X, Y, Z) */
   }
   quad_square_lifted(&w, &w); /* (S, XX, YY, ZZ) */
   FOR_LIMBS(i) {
     /* (S, H = XX + YY, G = YY - XX, 2 ZZ),
      * then (E = S - H, H, G, F = 2 ZZ - G), of 3, 2, 2 and 4 terms */
-    limb u = limb_add_scaled(w.v[i], limb_shuffle(w.v[i], 0, 2, 1, 3), 0, 1, -1, 1);
-    w.v[i] = limb_add_scaled(limb_lift(u, i), limb_shuffle(u, 1, 0, 3, 2), -1, 0, 0, -1);
+    limb u = limb_add_scaled(w.v[i], limb_shuffle(w.v[i], ACBD), 0, 1, -1, 1);
+    w.v[i] = limb_add_scaled(limb_lift(u, i), limb_shuffle(u, BADC), -1, 0, 0, -1);
   }
   point_finish(p, &w);
 }
@@ -98,8 +98,8 @@ NOINLINE void point_double_times(point *p, int count) {
 /* (Y - X, Y + X, Z, T) */
 INLINE void point_spread(quad *r, const point *p) {
   FOR_LIMBS(i) {
-    limb x = limb_shuffle(p->v[i], 0, 0, 2, 2);
-    r->v[i] = limb_add_scaled(limb_shuffle(p->v[i], 2, 2, 3, 1), x, -1, 1, 0, 0);
+    limb x = limb_shuffle(p->v[i], AACC);
+    r->v[i] = limb_add_scaled(limb_shuffle(p->v[i], CCDB), x, -1, 1, 0, 0);
   }
 }
 
@@ -110,7 +110,7 @@ NOINLINE void point_add_complete(point *p, const entry *e) {
   quad_mul_lifted(&w, &w, e); /* (A, B, D, C) */
   /* (E = B - A, H = A + B, G = C + D, F = D - C), of 2 terms */
   FOR_LIMBS(i)
-    w.v[i] = limb_lift(limb_add_scaled(limb_shuffle(w.v[i], 1, 0, 3, 2), w.v[i], -1, 1, 1, -1), i);
+    w.v[i] = limb_lift(limb_add_scaled(limb_shuffle(w.v[i], BADC), w.v[i], -1, 1, 1, -1), i);
   point_finish(p, &w);
 }
 
@@ -137,7 +137,7 @@ NOINLINE void entry_from_point(entry *r, const point *p, const quad *factors) {
 INLINE void entry_negate_if(entry *e, u64 mask) {
   vec lanes = vec_opaque(vec_all(mask));
   FOR_LIMBS(i) {
-    limb x = limb_shuffle(e->v[i], 1, 0, 2, 3);
+    limb x = limb_shuffle(e->v[i], BACD);
     e->v[i] = limb_lift(limb_choose(lanes, limb_add_scaled(x, x, 0, 0, 0, -2), e->v[i]), i);
   }
 }

@@ -14,18 +14,18 @@
 /* The constants are (1, x1, 0, A). The state has size 3. */
 INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) {
   fe4_packed h = fe4_hadamard(state, 3); /* (C, D, P, Q) */
-  fe4 cdpq = fe4_unpack(fe4_shuffle(h, swap, 0, 1, 2, 3));
-  fe4 qppq = fe4_unpack(fe4_shuffle(h, swap, 3, 2, 2, 3));
-  fe4_packed u = fe4_hadamard(fe4_pack(fe4_mul(cdpq, qppq)), 1);          /* (U, V, S, E) */
-  fe4 s = fe4_square(fe4_unpack(u));                                      /* (UU, VV, SS, EE) */
-  fe4 left = fe4_blend(s, fe4_unpack(u), 0, 0, 1, 0);                     /* (UU, VV, S, EE) */
-  fe4_packed right = fe4_blend(constants, fe4_swap_pairs(u), 0, 0, 1, 0); /* (1, x1, E, A) */
+  fe4 cdpq = fe4_unpack(fe4_shuffle(h, swap, CDPQ));
+  fe4 qppq = fe4_unpack(fe4_shuffle(h, swap, QPPQ));
+  fe4_packed u = fe4_hadamard(fe4_pack(fe4_mul(cdpq, qppq)), 1);       /* (U, V, S, E) */
+  fe4 s = fe4_square(fe4_unpack(u));                                   /* (UU, VV, SS, EE) */
+  fe4 left = fe4_blend(s, fe4_unpack(u), LANES_C);                     /* (UU, VV, S, EE) */
+  fe4_packed right = fe4_blend(constants, fe4_swap_pairs(u), LANES_C); /* (1, x1, E, A) */
   fe4_packed ss = fe4_pack(s);
-  fe4_packed x4 = fe4_add(ss, fe4_swap_pairs(fe4_negate(ss, 1))); /* SS - EE in lane 2 */
+  fe4_packed x4 = fe4_add(ss, fe4_swap_pairs(fe4_negate(ss, 1))); /* SS - EE in the third lane */
   fe4_packed t = fe4_pack(fe4_mul(left, fe4_unpack(right)));      /* (X5, Z5, SE, A EE) */
   fe4_packed se = fe4_swap_pairs(t);
-  fe4_packed z4 = fe4_add(fe4_add(t, se), se); /* 2 SE + A EE in lane 3 */
-  return fe4_blend(fe4_blend(t, x4, 0, 0, 1, 0), z4, 0, 0, 0, 1);
+  fe4_packed z4 = fe4_add(fe4_add(t, se), se); /* 2 SE + A EE in the last */
+  return fe4_blend(fe4_blend(t, x4, LANES_C), z4, LANES_D);
 }
 
 #include "parts/ladder4.h"

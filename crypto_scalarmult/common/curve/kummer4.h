@@ -17,8 +17,8 @@ INLINE fe4_packed ladder_step(fe4_packed state, u64 swap, fe4_packed constants) 
   enum { MINUS = KUMMER_A2 - KUMMER_B2, PLUS = KUMMER_A2 + KUMMER_B2 };
   _Static_assert(MINUS > 0 && PLUS - FE4_SCALE_LIMIT <= 0, "the constants must be small");
   fe4_packed h = fe4_hadamard(state, 1); /* (C, D, P, Q) */
-  fe4 cdpq = fe4_unpack(fe4_shuffle(h, swap, 0, 1, 2, 3));
-  fe4 pqpq = fe4_unpack(fe4_shuffle(h, swap, 2, 3, 2, 3));
+  fe4 cdpq = fe4_unpack(fe4_shuffle(h, swap, CDPQ));
+  fe4 pqpq = fe4_unpack(fe4_shuffle(h, swap, PQPQ));
   fe4_columns m = fe4_scale(fe4_mul_columns(cdpq, pqpq), MINUS, PLUS);
   fe4 s = fe4_square(fe4_hadamard_scaled(m));
   return fe4_pack(fe4_mul(s, fe4_unpack(constants)));

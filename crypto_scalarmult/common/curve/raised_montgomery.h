@@ -70,8 +70,8 @@ INLINE fv ladder_step(fv state, vec swap, const fv *constants) {
   fv s = fv_square_raised(u);
   fv x = fv_raise(fv_carry(s)), y;
   FOR(i, FV_LIMBS) {
-    x.v[i] = vec_blend(x.v[i], u.v[i], 0, 0, 1, 0); /* (U^2, V^2, BB, E^2) */
-    y.v[i] = vec_odds(u.v[i], constants->v[i]);     /* (V, x1, E, a24) */
+    x.v[i] = vec_blend(x.v[i], u.v[i], LANES_C); /* (U^2, V^2, BB, E^2) */
+    y.v[i] = vec_odds(u.v[i], constants->v[i]);  /* (V, x1, E, a24) */
   }
   fv t = fv_mul_raised(x, y);
   couple squares = evens(s);       /* <U^2, BB^2> */

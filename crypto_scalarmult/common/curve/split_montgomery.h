@@ -31,7 +31,7 @@ INLINE fv ladder_step(fv state, vec swap, const fv *constants) {
   fv s = fv_square(u); /* of (-U, V, BB, +-E) */
 
   fv factors = *constants;
-  factors.v[0] = dvec_blend(factors.v[0], dvec_all(-A24), 0, 0, 0, 1);
+  factors.v[0] = dvec_blend(factors.v[0], dvec_all(-A24), LANES_D);
   dvec two = dvec_choose(swap, dvec_quad(0, 0, -2, 0), dvec_quad(0, 0, 2, 0));
   factors = fv_scale_add(two, fv_exchange(u, 1), fv_third_from(factors, u));
   fv t = fv_mul_uncarried(fv_third_from(s, u), factors); /* (X3, Z3, BB (BB + 2 E), -a24 E^2) */

@@ -75,24 +75,24 @@ NOINLINE void pairs_finish(pairs *p, const quad *hr, int is_chord) {
   quad squares, left, right, t;
   quad_square(&squares, hr);
   FOR_LIMBS(i) {
-    left.v[i] = limb_blend(hr->v[i], limb_shuffle(p->xy.v[i], 0, 0, 2, 2), 0, 1, 0, 1);
-    right.v[i] = limb_shuffle(squares.v[i], 0, 0, 2, 2);
+    left.v[i] = limb_blend(hr->v[i], limb_shuffle(p->xy.v[i], AACC), LANES_BD);
+    right.v[i] = limb_shuffle(squares.v[i], AACC);
   }
   quad_mul_short(&t, &left, &right); /* (H^3, U H^2) */
   FOR_LIMBS(i) {
-    limb cube = limb_shuffle(t.v[i], 0, 0, 2, 2);
+    limb cube = limb_shuffle(t.v[i], AACC);
     limb x = limb_add_scaled(squares.v[i], t.v[i], 0, -2, 0, -2); /* (H^2, X) */
     if (is_chord) x = limb_add_scaled(x, cube, 0, -1, 0, -1);
-    squares.v[i] = limb_blend(x, cube, 0, 1, 0, 1); /* (H^2, H^3) */
-    left.v[i] = limb_blend(limb_shuffle(p->xy.v[i], 1, 1, 3, 3), hr->v[i], 0, 1, 0, 1);
+    squares.v[i] = limb_blend(x, cube, LANES_BD); /* (H^2, H^3) */
+    left.v[i] = limb_blend(limb_shuffle(p->xy.v[i], BBDD), hr->v[i], LANES_BD);
     right.v[i] = limb_add_scaled(t.v[i], x, 0, -1, 0, -1); /* 1 and 5 terms */
-    p->xy.v[i] = limb_shuffle(x, 1, 1, 3, 3);
+    p->xy.v[i] = limb_shuffle(x, BBDD);
   }
   quad_mul(&t, &left, &right); /* (S H^3, R (U H^2 - X)) */
   quad_mul_short(&p->z, &p->z, &squares);
   FOR_LIMBS(i) {
-    limb y = limb_sub(t.v[i], limb_shuffle(t.v[i], 0, 0, 2, 2));
-    p->xy.v[i] = limb_blend(p->xy.v[i], y, 0, 1, 0, 1);
+    limb y = limb_sub(t.v[i], limb_shuffle(t.v[i], AACC));
+    p->xy.v[i] = limb_blend(p->xy.v[i], y, LANES_BD);
   }
   quad_carry(&p->xy);
 }
@@ -101,14 +101,14 @@ NOINLINE void pairs_finish(pairs *p, const quad *hr, int is_chord) {
 NOINLINE void pairs_double(pairs *p) {
   quad sum, difference, hr;
   FOR_LIMBS(i) {
-    limb x = limb_shuffle(p->xy.v[i], 0, 0, 2, 2), zz = limb_shuffle(p->z.v[i], 0, 0, 2, 2);
+    limb x = limb_shuffle(p->xy.v[i], AACC), zz = limb_shuffle(p->z.v[i], AACC);
     sum.v[i] = limb_add_scaled(limb_add(x, zz), limb_add(x, zz), 2, 2, 2, 2);
     difference.v[i] = limb_sub(x, zz);
   }
   quad_mul(&hr, &sum, &difference); /* R = 3 (X + ZZ) (X - ZZ) */
   FOR_LIMBS(i) {
-    limb y = limb_shuffle(p->xy.v[i], 1, 1, 3, 3);
-    hr.v[i] = limb_blend(limb_add(y, y), hr.v[i], 0, 1, 0, 1);
+    limb y = limb_shuffle(p->xy.v[i], BBDD);
+    hr.v[i] = limb_blend(limb_add(y, y), hr.v[i], LANES_BD);
   }
   pairs_finish(p, &hr, 0);
 }
@@ -127,18 +127,18 @@ NOINLINE void pairs_add(pairs *p, const pairs *q) {
 INLINE void pairs_from_points(pairs *even, pairs *odd, points *p) {
   quad_carry(&p->y);
   FOR_LIMBS(i) {
-    even->xy.v[i] = limb_blend(p->x.v[i], limb_shuffle(p->y.v[i], 0, 0, 2, 2), 0, 1, 0, 1);
-    even->z.v[i] = limb_blend(p->zz.v[i], limb_shuffle(p->zzz.v[i], 0, 0, 2, 2), 0, 1, 0, 1);
-    odd->xy.v[i] = limb_blend(limb_shuffle(p->x.v[i], 1, 1, 3, 3), p->y.v[i], 0, 1, 0, 1);
-    odd->z.v[i] = limb_blend(limb_shuffle(p->zz.v[i], 1, 1, 3, 3), p->zzz.v[i], 0, 1, 0, 1);
+    even->xy.v[i] = limb_blend(p->x.v[i], limb_shuffle(p->y.v[i], AACC), LANES_BD);
+    even->z.v[i] = limb_blend(p->zz.v[i], limb_shuffle(p->zzz.v[i], AACC), LANES_BD);
+    odd->xy.v[i] = limb_blend(limb_shuffle(p->x.v[i], BBDD), p->y.v[i], LANES_BD);
+    odd->z.v[i] = limb_blend(limb_shuffle(p->zz.v[i], BBDD), p->zzz.v[i], LANES_BD);
   }
 }
 
 /* Exchanges the two points. */
 INLINE void pairs_flip(pairs *r, const pairs *p) {
   FOR_LIMBS(i) {
-    r->xy.v[i] = limb_shuffle(p->xy.v[i], 2, 3, 0, 1);
-    r->z.v[i] = limb_shuffle(p->z.v[i], 2, 3, 0, 1);
+    r->xy.v[i] = limb_shuffle(p->xy.v[i], CDAB);
+    r->z.v[i] = limb_shuffle(p->z.v[i], CDAB);
   }
 }
 

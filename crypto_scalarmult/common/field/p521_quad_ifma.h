@@ -72,7 +72,7 @@ INLINE vec doubled(vec x, int times) { return times ? vec_shl(x, times) : x; }
 /* Adds 2^n x y, or t times that where it wraps. With x = u + v t that is u y + v (t y), or
  * u (t y) + 2 v y. No factor reaches 2^51. */
 INLINE void add_term(split *sum, int n, int wraps, vec x, vec y, vec ty) {
-  vec u = vec_pairs(x, x, 0, 1, 0, 1), v = vec_pairs(x, x, 2, 3, 2, 3);
+  vec u = vec_pairs(x, x, ABAB), v = vec_pairs(x, x, CDCD);
   split_add(sum, doubled(u, n), wraps ? ty : y);
   split_add(sum, doubled(v, n + wraps), wraps ? y : ty);
 }

@@ -27,13 +27,13 @@ INLINE tuple scale_add2(tuple a, u32 c, tuple b) {
 /* One product takes all four lanes: its even rows in the first pair, its odd rows in the second. */
 INLINE window prepare_x1(const number *x1) {
   window w = window_of(tuple_pack(x1, x1)), moved = window_moved_up(w);
-  FOR(k, 2 * PAIRS) w.v[k] = LANES(blend)(w.v[k], lanes_excess(moved.v[k], 1, 0), 0, 0, 1, 1);
+  FOR(k, 2 * PAIRS) w.v[k] = LANES(blend)(w.v[k], lanes_excess(moved.v[k], 1, 0), LANES_CD);
   return w;
 }
 
 /* The columns of x1 times a's second element, as both elements. */
 INLINE tuple mul_x1(const window *x1, tuple a) {
-  FOR(i, PAIRS) a.v[i] = LANES(shuffle)(a.v[i], 2, 2, 3, 3);
+  FOR(i, PAIRS) a.v[i] = LANES(shuffle)(a.v[i], CCDD);
   tuple r = tuple_rows(a, x1);
   FOR(k, PAIRS) r.v[k] = LANES(add)(r.v[k], LANES(flip)(r.v[k]));
   return r;

@@ -60,7 +60,7 @@ INLINE tuple sub2(tuple a, tuple b) {
 /* The columns of a c + b, for c < 2^20. */
 INLINE tuple scale_add2(tuple a, u32 c, tuple b) {
   vec factor = vec_eight(c, c, c, c, 1, 1, 1, 1);
-  FOR(k, PAIRS) a.v[k] = vec_mul(vec_blend_pairs(a.v[k], b.v[k], 0, 0, 1, 1), factor);
+  FOR(k, PAIRS) a.v[k] = vec_mul(vec_blend_pairs(a.v[k], b.v[k], LANES_CD), factor);
   return a;
 }
 
@@ -68,7 +68,7 @@ INLINE tuple scale_add2(tuple a, u32 c, tuple b) {
 INLINE window prepare_x1(const number *x1) {
   window w = window_by_quads(tuple_pack(x1, x1)), r;
   FOR(k, 2 * PAIRS) {
-    vec rows = vec_pairs(w.v[k], w.v[k > 1 ? k - 1 : 1], 0, 2, 0, 2);
+    vec rows = vec_pairs(w.v[k], w.v[k > 1 ? k - 1 : 1], ACAC);
     r.v[k] = vec_shl_each(rows, vec_quad(0, 0, 1, 0));
   }
   return r;
@@ -96,15 +96,15 @@ INLINE void carry4(tuple *a, outcome of_a, tuple *b, outcome of_b) {
   int in_a = of_a != AS_THEY_ARE, in_b = of_b != AS_THEY_ARE;
   tuple both;
   FOR(k, PAIRS) {
-    vec own = vec_blend_pairs(a->v[k], b->v[k], 0, 0, 1, 1);
-    vec x = vec_add(own, vec_pairs(a->v[k], b->v[k], 2, 3, 0, 1));
+    vec own = vec_blend_pairs(a->v[k], b->v[k], LANES_CD);
+    vec x = vec_add(own, vec_pairs(a->v[k], b->v[k], CDAB));
     vec signs = vec_blend_pairs(x, vec_sub(columns_of_p(k, 2304), x), 0, in_a, 0, in_b);
     both.v[k] = vec_blend_pairs(signs, vec_add(signs, vec_flip(x)), in_a, in_a, in_b, in_b);
   }
   both = tuple_carry(both);
   FOR(k, PAIRS) {
     vec x = both.v[k];
-    a->v[k] = of_a == DIFFERENCE_SUM ? vec_pairs(x, x, 1, 0, 1, 0) : vec_pairs(x, x, 0, 1, 0, 1);
-    b->v[k] = of_b == DIFFERENCE_SUM ? vec_pairs(x, x, 3, 2, 3, 2) : vec_pairs(x, x, 2, 3, 2, 3);
+    a->v[k] = of_a == DIFFERENCE_SUM ? vec_pairs(x, x, BABA) : vec_pairs(x, x, ABAB);
+    b->v[k] = of_b == DIFFERENCE_SUM ? vec_pairs(x, x, DCDC) : vec_pairs(x, x, CDCD);
   }
 }

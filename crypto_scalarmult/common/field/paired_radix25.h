@@ -59,8 +59,7 @@ INLINE lanes lanes_difference(lanes x, lanes y, int k) {
 /* x + y in one element of each quad and x - y + 2p in the other, for vector k of a carried y. */
 INLINE lanes lanes_add_or_sub(lanes x, lanes y, int k, int subtract_upper) {
   lanes minus = vec_sub(lanes_of_p(k, 2), y);
-  return vec_add(x, subtract_upper ? vec_blend(y, minus, 0, 0, 1, 1)
-                                   : vec_blend(minus, y, 0, 0, 1, 1));
+  return vec_add(x, subtract_upper ? vec_blend(y, minus, LANES_CD) : vec_blend(minus, y, LANES_CD));
 }
 
 /* Carries out of limb i, where each lane is another element. */

@@ -9,10 +9,10 @@
  * carries run only within WITH_LIMB_ROUNDING(call), where the call is NOINLINE.
  *
  * Limbs are signed, so the linear part of a formula is written for one limb and repeated. A header
- * vec/limb_*.h gives the first seven functions, and two macros whose lanes and flags are constants:
+ * vec/limb_*.h gives the first seven functions, and two macros that take names of lane_names.h:
  *
- *   limb_shuffle(x, a, b, c, d)     lanes a, b, c and d of x
- *   limb_blend(x, y, a, b, c, d)    x's lane where the flag is 0 and y's where it is 1 */
+ *   limb_shuffle(x, AACC)         x in that order
+ *   limb_blend(x, y, LANES_BD)    y in that set of lanes and x in the others */
 #pragma once
 #include "contract.h"
 

@@ -24,8 +24,8 @@ typedef __m256d dvec;
 INLINE dvec dvec_from_bits(vec x) { return _mm256_castsi256_pd(x); }
 INLINE vec dvec_bits(dvec x) { return _mm256_castpd_si256(x); }
 INLINE dvec dvec_quad(double a, double b, double c, double d) { return _mm256_setr_pd(a, b, c, d); }
-#define dvec_blend(x, y, a, b, c, d) _mm256_blend_pd(x, y, (a) | (b) << 1 | (c) << 2 | (d) << 3)
-#define dvec_shuffle(x, a, b, c, d) _mm256_permute4x64_pd(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
+#define dvec_blend(x, y, ...) _mm256_blend_pd(x, y, ONE_BIT_EACH(__VA_ARGS__))
+#define dvec_shuffle(x, ...) _mm256_permute4x64_pd(x, TWO_BITS_EACH(__VA_ARGS__))
 /* (x2, x3, x0, x1). Before Zen 4, AMD's cores do this faster than dvec_shuffle. */
 INLINE dvec dvec_flip(dvec x) { return _mm256_permute2f128_pd(x, x, 1); }
 #else
@@ -33,10 +33,9 @@ typedef __m512d dvec;
 INLINE dvec dvec_from_bits(vec x) { return _mm512_castsi512_pd(x); }
 INLINE vec dvec_bits(dvec x) { return _mm512_castpd_si512(x); }
 INLINE dvec dvec_quad(double a, double b, double c, double d) { return _mm512_set4_pd(d, c, b, a); }
-#define dvec_blend(x, y, a, b, c, d)                                                               \
-  _mm512_mask_blend_pd(0x11 * ((a) | (b) << 1 | (c) << 2 | (d) << 3), x, y)
-#define dvec_shuffle(x, a, b, c, d) _mm512_permutex_pd(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
-INLINE dvec dvec_flip(dvec x) { return dvec_shuffle(x, 2, 3, 0, 1); }
+#define dvec_blend(x, y, ...) _mm512_mask_blend_pd(0x11 * ONE_BIT_EACH(__VA_ARGS__), x, y)
+#define dvec_shuffle(x, ...) _mm512_permutex_pd(x, TWO_BITS_EACH(__VA_ARGS__))
+INLINE dvec dvec_flip(dvec x) { return dvec_shuffle(x, CDAB); }
 #endif
 
 INLINE dvec dvec_zero(void) { return VEC_OP(setzero_pd)(); }

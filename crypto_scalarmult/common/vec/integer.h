@@ -1,6 +1,7 @@
 /* Vectors of 64-bit integer lanes: four with AVX2, or eight with AVX-512 if VEC_LANES is 8.
  * Each function is one instruction. A quad is four lanes, so eight lanes are two quads. */
 #pragma once
+#include "../lane_names.h"
 #include "../word.h"
 
 #ifndef VEC_LANES
@@ -19,11 +20,10 @@ typedef __m256i vec;
 #define VEC_BITWISE(name) _mm256_##name##_si256
 INLINE vec vec_all(u64 x) { return _mm256_set1_epi64x((i64)x); }
 INLINE vec vec_quad(u64 a, u64 b, u64 c, u64 d) { return _mm256_setr_epi64x(a, b, c, d); }
-/* Lanes (a, b, c, d) of each quad of x. */
-#define vec_shuffle(x, a, b, c, d) _mm256_permute4x64_epi64(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
-/* In each quad, x's lane where the flag is 0 and y's where it is 1. */
-#define vec_blend(x, y, a, b, c, d)                                                                \
-  _mm256_blend_epi32(x, y, 3 * ((a) | (b) << 2 | (c) << 4 | (d) << 6))
+/* Each quad of x in that order. */
+#define vec_shuffle(x, ...) _mm256_permute4x64_epi64(x, TWO_BITS_EACH(__VA_ARGS__))
+/* In each quad, y in that set of lanes and x in the others. */
+#define vec_blend(x, y, ...) _mm256_blend_epi32(x, y, 3 * TWO_BITS_EACH(__VA_ARGS__))
 /* Half-lane i of the result is the half-lane of x that half-lane i of `from` names. */
 INLINE vec vec_permute32(vec x, vec from) { return _mm256_permutevar8x32_epi32(x, from); }
 #else
@@ -32,9 +32,8 @@ typedef __m512i vec;
 #define VEC_BITWISE(name) _mm512_##name##_si512
 INLINE vec vec_all(u64 x) { return _mm512_set1_epi64((i64)x); }
 INLINE vec vec_quad(u64 a, u64 b, u64 c, u64 d) { return _mm512_set4_epi64(d, c, b, a); }
-#define vec_shuffle(x, a, b, c, d) _mm512_permutex_epi64(x, (a) | (b) << 2 | (c) << 4 | (d) << 6)
-#define vec_blend(x, y, a, b, c, d)                                                                \
-  _mm512_mask_blend_epi64(0x11 * ((a) | (b) << 1 | (c) << 2 | (d) << 3), x, y)
+#define vec_shuffle(x, ...) _mm512_permutex_epi64(x, TWO_BITS_EACH(__VA_ARGS__))
+#define vec_blend(x, y, ...) _mm512_mask_blend_epi64(0x11 * ONE_BIT_EACH(__VA_ARGS__), x, y)
 INLINE vec vec_permute32(vec x, vec from) { return _mm512_permutexvar_epi32(from, x); }
 #endif
 

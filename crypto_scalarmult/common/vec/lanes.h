@@ -2,10 +2,9 @@
 #pragma once
 #include "integer.h"
 
-/* Lanes a, b, c and d of x, where a and b are in the lower pair and c and d in the upper. */
-#define vec_in_pairs(x, a, b, c, d)                                                                \
-  _mm256_castpd_si256(_mm256_permute_pd(_mm256_castsi256_pd(x),                                    \
-                                        (a) % 2 | (b) % 2 << 1 | (c) % 2 << 2 | (d) % 2 << 3))
+/* vec_shuffle for an order that stays within the pairs. */
+#define vec_in_pairs(x, ...)                                                                       \
+  _mm256_castpd_si256(_mm256_permute_pd(_mm256_castsi256_pd(x), IN_PAIRS_BITS(__VA_ARGS__)))
 
 /* Each lane takes the lane of its pair that bit 1 of `from` names. */
 INLINE vec vec_pick_in_pairs(vec x, vec from) {

@@ -15,11 +15,10 @@ INLINE limb limb_add_scaled(limb x, limb y, int a, int b, int c, int d) {
 
 #define limb_blend dvec_blend
 /* Before Zen 4, AMD's cores are slow at the general shuffle, so it is the last resort. */
-#define limb_shuffle(x, a, b, c, d)                                                                \
-  ((a) < 2 && (b) < 2 && (c) > 1 && (d) > 1                                                        \
-       ? dvec_from_bits(vec_in_pairs(dvec_bits(x), a, b, c, d))                                    \
-   : (a) == 2 && (b) == 3 && (c) == 0 && (d) == 1 ? dvec_flip(x)                                   \
-                                                  : dvec_shuffle(x, a, b, c, d))
+#define limb_shuffle(x, ...)                                                                       \
+  (STAYS_IN_PAIRS(__VA_ARGS__) ? dvec_from_bits(vec_in_pairs(dvec_bits(x), __VA_ARGS__))           \
+   : TWO_BITS_EACH(__VA_ARGS__) == TWO_BITS_EACH(2, 3, 0, 1) ? dvec_flip(x)                        \
+                                                             : dvec_shuffle(x, __VA_ARGS__))
 
 INLINE limb limb_shuffle_swapped(limb x, vec swap, int a, int b, int c, int d) {
   vec control = vec_xor(swap, vec_quad(a % 2 * 2, b % 2 * 2, c % 2 * 2, d % 2 * 2));
@@ -27,7 +26,7 @@ INLINE limb limb_shuffle_swapped(limb x, vec swap, int a, int b, int c, int d) {
 }
 
 INLINE limb limb_swap_pairs_if(limb x, u64 mask) {
-  return limb_shuffle_swapped(x, vec_all(mask), 0, 1, 2, 3);
+  return limb_shuffle_swapped(x, vec_all(mask), ABCD);
 }
 
 INLINE limb limb_choose(vec mask, limb if_set, limb if_clear) {

@@ -24,11 +24,10 @@ INLINE limb limb_add_scaled(limb x, limb y, int a, int b, int c, int d) {
 #undef LIMB_WHERE
 }
 
-#define limb_blend(x, y, a, b, c, d) vec_take_where(x, y, (a) | (b) << 1 | (c) << 2 | (d) << 3)
+#define limb_blend(x, y, ...) vec_take_where(x, y, ONE_BIT_EACH(__VA_ARGS__))
 /* Within pairs a shuffle is quicker. */
-#define limb_shuffle(x, a, b, c, d)                                                                \
-  ((a) < 2 && (b) < 2 && (c) > 1 && (d) > 1 ? vec_in_pairs(x, a, b, c, d)                          \
-                                            : vec_shuffle(x, a, b, c, d))
+#define limb_shuffle(x, ...)                                                                       \
+  (STAYS_IN_PAIRS(__VA_ARGS__) ? vec_in_pairs(x, __VA_ARGS__) : vec_shuffle(x, __VA_ARGS__))
 
 INLINE limb limb_shuffle_swapped(limb x, vec swap, int a, int b, int c, int d) {
   vec control = vec_xor(swap, vec_quad(a % 2 * 2, b % 2 * 2, c % 2 * 2, d % 2 * 2));
@@ -36,7 +35,7 @@ INLINE limb limb_shuffle_swapped(limb x, vec swap, int a, int b, int c, int d) {
 }
 
 INLINE limb limb_swap_pairs_if(limb x, u64 mask) {
-  return limb_shuffle_swapped(x, vec_all(mask), 0, 1, 2, 3);
+  return limb_shuffle_swapped(x, vec_all(mask), ABCD);
 }
 
 INLINE limb limb_choose(vec mask, limb if_set, limb if_clear) {

@@ -21,11 +21,10 @@ INLINE limb limb_add_scaled(limb x, limb y, int a, int b, int c, int d) {
 }
 
 #define limb_blend vec_blend
-#define limb_shuffle(x, a, b, c, d)                                                                \
-  ((a) < 2 && (b) < 2 && (c) > 1 && (d) > 1                                                        \
-       ? _mm512_castpd_si512(_mm512_permute_pd(                                                    \
-             VEC_AS_DOUBLES(x), 0x11 * ((a) % 2 | (b) % 2 << 1 | (c) % 2 << 2 | (d) % 2 << 3)))    \
-       : vec_shuffle(x, a, b, c, d))
+#define limb_shuffle(x, ...)                                                                       \
+  (STAYS_IN_PAIRS(__VA_ARGS__) ? _mm512_castpd_si512(_mm512_permute_pd(                            \
+                                     VEC_AS_DOUBLES(x), 0x11 * IN_PAIRS_BITS(__VA_ARGS__)))        \
+                               : vec_shuffle(x, __VA_ARGS__))
 
 INLINE limb limb_shuffle_swapped(limb x, vec swap, int a, int b, int c, int d) {
   vec control = vec_xor(swap, vec_quad(a % 2 * 2, b % 2 * 2, c % 2 * 2, d % 2 * 2));
@@ -33,7 +32,7 @@ INLINE limb limb_shuffle_swapped(limb x, vec swap, int a, int b, int c, int d) {
 }
 
 INLINE limb limb_swap_pairs_if(limb x, u64 mask) {
-  return limb_shuffle_swapped(x, vec_all(mask), 0, 1, 2, 3);
+  return limb_shuffle_swapped(x, vec_all(mask), ABCD);
 }
 
 INLINE limb limb_choose(vec mask, limb if_set, limb if_clear) {

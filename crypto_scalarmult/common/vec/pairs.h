@@ -22,10 +22,10 @@ INLINE vec vec_straddle_upper(vec x, vec y) {
 #define vec_within_pairs(x, a, b, c, d)                                                            \
   _mm512_castpd_si512(                                                                             \
       _mm512_permute_pd(VEC_AS_DOUBLES(x), 5 * ((a) | (b) << 1 | (c) << 4 | (d) << 5)))
-INLINE vec vec_flip(vec x) { return vec_shuffle(x, 2, 3, 0, 1); }
+INLINE vec vec_flip(vec x) { return vec_shuffle(x, CDAB); }
 
-/* Pairs a and b of x, then pairs c and d of y. */
-#define vec_pairs(x, y, a, b, c, d) _mm512_shuffle_i64x2(x, y, (a) | (b) << 2 | (c) << 4 | (d) << 6)
+/* The first two pairs of that order from x, and the last two from y. */
+#define vec_pairs(x, y, ...) _mm512_shuffle_i64x2(x, y, TWO_BITS_EACH(__VA_ARGS__))
 /* x's lane where that bit of `which` is 0 and y's where it is 1; and the same by pairs. The choice
  * must not be secret. */
 INLINE vec vec_blend_lanes(vec x, vec y, int which) {

@@ -15,7 +15,7 @@ INLINE vec vec_choose(vec mask, vec if_set, vec if_clear) {
 /* Exchanges the lanes that are `distance` apart: 1, 2 or 4. */
 INLINE vec vec_exchange(vec x, int distance) {
 #if VEC_LANES == 8
-  if (distance == 4) return vec_pairs(x, x, 2, 3, 0, 1);
+  if (distance == 4) return vec_pairs(x, x, CDAB);
 #endif
   return distance == 2 ? vec_flip(x) : vec_swap_pairs(x);
 }

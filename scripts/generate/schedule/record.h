@@ -1,6 +1,7 @@
 /* A second definition of the headers in common/vec/. Each operation prints itself, as
  * "ID OPERATION IMMEDIATE OPERAND...", and its value is that ID. See trace.py. */
 #pragma once
+#include "common/lane_names.h"
 #include "common/word.h"
 #include <stdio.h>
 
@@ -87,17 +88,16 @@ static int integer_forms;
 #define vec_odds(x, y) RECORD("vpunpckhqdq", 0, x, y)
 #define vec_straddle(x, y) RECORD("vpalignr", 8, y, x)
 #define vec_flip dvec_flip
-#define vec_blend(x, y, a, b, c, d)                                                                \
-  (integer_forms ? RECORD("vpblendd", 3 * ((a) | (b) << 2 | (c) << 4 | (d) << 6), x, y)            \
-                 : dvec_blend(x, y, a, b, c, d))
+#define vec_blend(x, y, ...)                                                                       \
+  (integer_forms ? RECORD("vpblendd", 3 * TWO_BITS_EACH(__VA_ARGS__), x, y)                        \
+                 : dvec_blend(x, y, __VA_ARGS__))
 #define vec_permute32(x, from) RECORD("vpermd", 0, from, x)
 #define vec_pick(x, from) RECORD("vpermq", 0, from, x)
 #define vec_negate_odds(x) RECORD("negate-odds", 0, x)
 #define vec_add_low52(sum, x, y) RECORD("vpmadd52luq", 0, sum, x, y)
 #define vec_add_high52(sum, x, y) RECORD("vpmadd52huq", 0, sum, x, y)
-#define vec_shuffle(x, a, b, c, d) RECORD("vpermpd", (a) | (b) << 2 | (c) << 4 | (d) << 6, x)
-#define vec_in_pairs(x, a, b, c, d)                                                                \
-  RECORD("vpermilpd", (a) % 2 | (b) % 2 << 1 | (c) % 2 << 2 | (d) % 2 << 3, x)
+#define vec_shuffle(x, ...) RECORD("vpermpd", TWO_BITS_EACH(__VA_ARGS__), x)
+#define vec_in_pairs(x, ...) RECORD("vpermilpd", IN_PAIRS_BITS(__VA_ARGS__), x)
 #define vec_pick_in_pairs(x, from) RECORD("within-pairs", 0, x, from)
 #define vec_add_where(x, y, which) RECORD("masked-vpaddq", which, x, y)
 #define vec_sub_where(x, y, which) RECORD("masked-vpsubq", which, x, y)
@@ -120,7 +120,7 @@ static int integer_forms;
 #define dvec_swap_pairs(x) RECORD("vpermilpd", 5, x)
 #define dvec_within_pairs(x, odd) RECORD("within-pairs", 0, x, odd)
 #define dvec_flip(x) RECORD("flip", 0, x)
-#define dvec_blend(x, y, a, b, c, d) RECORD("vblendpd", (a) | (b) << 1 | (c) << 2 | (d) << 3, x, y)
+#define dvec_blend(x, y, ...) RECORD("vblendpd", ONE_BIT_EACH(__VA_ARGS__), x, y)
 #define dvec_choose(mask, set, clear) RECORD("vblendvpd", 0, clear, set, mask)
 
 /* The fields use these outside the step. A step that uses one does not link. */

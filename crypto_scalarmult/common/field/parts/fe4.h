@@ -27,8 +27,8 @@
     }                                                                                              \
     both_[0];                                                                                      \
   })
-/* x's lane where the flag is 0 and y's where it is 1. */
-#define fe4_blend(x, y, a, b, c, d) FE4_EACH(x, y, FE4_MOVE(blend)(u_, w_, a, b, c, d))
+/* y in that set of lanes and x in the others. */
+#define fe4_blend(x, y, ...) FE4_EACH(x, y, FE4_MOVE(blend)(u_, w_, __VA_ARGS__))
 
 /* (x1, x0, x3, x2) */
 INLINE fe4_packed fe4_swap_pairs(fe4_packed x) { return FE4_EACH(x, x, FE4_MOVE(swap_pairs)(u_)); }
@@ -43,8 +43,13 @@ INLINE fe4_packed fe4_shuffle(fe4_packed x, u64 swap, int a, int b, int c, int d
   return FE4_EACH(x, x, FE4_MOVE(shuffle_swapped)(u_, swap, a, b, c, d));
 }
 
+/* Its orders, for the lanes (C, D, P, Q) that every step makes first. */
+#define CDPQ ABCD
+#define QPPQ DCCD
+#define PQPQ CDCD
+
 /* (x0 + x1, x0 - x1, x2 + x3, x2 - x3), fit for a product. */
 INLINE fe4_packed fe4_hadamard(fe4_packed x, int size) {
-  fe4_packed signs = fe4_blend(x, fe4_negate(x, size), 0, 1, 0, 1);
+  fe4_packed signs = fe4_blend(x, fe4_negate(x, size), LANES_BD);
   return fe4_fit(fe4_add(fe4_swap_pairs(x), signs), 2 * size + 1);
 }

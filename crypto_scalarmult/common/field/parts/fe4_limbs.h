@@ -220,7 +220,7 @@ INLINE fe4 fe4_hadamard_scaled(fe4_columns w) {
   fe4 r;
   FOR(i, FE4_LIMBS) {
     vec negative = vec_sub(vec_all(fe4_p_limb(i) << 22), w.v[i]);
-    w.v[i] = vec_add(vec_swap_pairs(w.v[i]), vec_blend(w.v[i], negative, 0, 1, 0, 1));
+    w.v[i] = vec_add(vec_swap_pairs(w.v[i]), vec_blend(w.v[i], negative, LANES_BD));
     r.v[i] = vec_and(w.v[i], vec_all(fe4_mask(i)));
   }
   FOR(i, FE4_LIMBS) fe4_pass_on(r.v, i, vec_shr(w.v[i], fe4_width(i)), 1);

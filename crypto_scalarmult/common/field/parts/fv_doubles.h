@@ -57,7 +57,7 @@ INLINE fv fv_choose(vec mask, fv set, fv clear) {
   FV_EACH(dvec_choose(mask, set.v[i], clear.v[i]));
 }
 /* (a0, a1, b2, a3) */
-INLINE fv fv_third_from(fv a, fv b) { FV_EACH(dvec_blend(a.v[i], b.v[i], 0, 0, 1, 0)); }
+INLINE fv fv_third_from(fv a, fv b) { FV_EACH(dvec_blend(a.v[i], b.v[i], LANES_C)); }
 INLINE fv fv_within_pairs(fv a, vec odd) { FV_EACH(dvec_within_pairs(a.v[i], odd)); }
 INLINE fv fv_exchange(fv a, int distance) {
   FV_EACH(distance == 1 ? dvec_swap_pairs(a.v[i]) : dvec_flip(a.v[i]));

@@ -123,7 +123,7 @@ INLINE tuple tuple_square(tuple a) {
   tuple even, odd, r;
   FOR(i, PAIRS) {
     lanes last = a.v[PAIRS - 1 - i], wrapped = w.v[PAIRS - 1 - i];
-    lanes half_wrapped = LANES(blend)(last, wrapped, 0, 1, 0, 1);
+    lanes half_wrapped = LANES(blend)(last, wrapped, LANES_BD);
     tuple_square_row(&even, i, lanes_excess(a.v[i], 0, 1), &w, half_wrapped);
     tuple_square_row(&odd, i, LANES(swap_pairs)(a.v[i]), &w, last);
   }

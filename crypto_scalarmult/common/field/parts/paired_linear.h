@@ -21,6 +21,6 @@ INLINE tuple tuple_flip(tuple a) {
 
 /* The first element of a and the second of b. */
 INLINE tuple tuple_blend(tuple a, tuple b) {
-  FOR(k, PAIRS) a.v[k] = LANES(blend)(a.v[k], b.v[k], 0, 0, 1, 1);
+  FOR(k, PAIRS) a.v[k] = LANES(blend)(a.v[k], b.v[k], LANES_CD);
   return a;
 }

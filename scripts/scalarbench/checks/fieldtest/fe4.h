@@ -17,9 +17,9 @@ NOINLINE value hadamard(value a, int size) { return fe4_hadamard(a, size); }
 NOINLINE value mul(value a, value b) { return fe4_pack(fe4_mul(fe4_unpack(a), fe4_unpack(b))); }
 NOINLINE value square(value a) { return fe4_pack(fe4_square(fe4_unpack(a))); }
 NOINLINE value odds(value a, value b) { return fe4_odds(a, b); }
-NOINLINE value upper_half_from(value a, value b) { return fe4_blend(a, b, 0, 0, 1, 1); }
+NOINLINE value upper_half_from(value a, value b) { return fe4_blend(a, b, LANES_CD); }
 NOINLINE value exchange(value a, int distance) {
-  return distance == 1 ? fe4_swap_pairs(a) : fe4_shuffle(a, ~(u64)0, 0, 1, 2, 3);
+  return distance == 1 ? fe4_swap_pairs(a) : fe4_shuffle(a, ~(u64)0, ABCD);
 }
 
 #ifdef USES_nath_sarkar4
