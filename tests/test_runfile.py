@@ -23,7 +23,9 @@ VERSION_1 = """{"format": "scalarbench-run", "version": 1, "source": "bench",
 def test_version_1_opens_whole(tmp_path):
     (path := tmp_path / "run.json").write_text(VERSION_1)
     run = runfile.load(path)
-    assert json.loads(runfile.dumps(run)) == json.loads(VERSION_1)
+    expected = json.loads(VERSION_1) | {"version": 2, "machine": ""}
+    expected["entries"][0] |= {"code": "", "caveat": "", "carried": {}}
+    assert json.loads(runfile.dumps(run)) == expected
     assert list(stats.summary(run).loc[0, ["q1", "median", "q3"]]) == [22.5, 30, 37.5]
 
 
@@ -47,6 +49,13 @@ def test_any_text_survives_and_stays_in_the_folder(tmp_path_factory, text):
     assert runfile.load_all(out) == [run]
 
 
+def test_a_name_that_is_not_utf_8_opens_whichever_release_saved_it(tmp_path):
+    runfile.save(runs.run(runs.failed(os.fsdecode(b"curve25519/caf\xe9"))), tmp_path)
+    (tmp_path / "runs/old.json").write_text(VERSION_1.replace("/x", "/caf\\udce9"))
+    names = [run.entries[0].name for run in runfile.load_all(tmp_path)]
+    assert names == ["curve25519/caf\\xe9"] * 2
+
+
 def test_runs_of_one_day_do_not_replace_each_other(tmp_path):
     for median in (100, 200):
         runfile.save(runs.run(runs.timed("curve25519/x", median)), tmp_path)
@@ -68,7 +77,8 @@ def test_an_interrupted_save_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "format version 2"),
+        ('"version": 1', '"version": 3', "format version 3"),
+        ('"version": 1', '"version": "1"', 'version: should be a valid integer, not "1"'),
         ("scalarbench-run", "other", "not a run file"),
         ("]}}]}", "", "not JSON"),
         ('"cpu": "Chip",', "", "damaged"),

@@ -9,6 +9,8 @@ ROOT = PACKAGE / "data" if INSTALLED else PACKAGE.parents[1]
 SUITE = ROOT / "crypto_scalarmult"
 COMMON = SUITE / "common"
 PUBLISHED = ROOT / "results" / "published"
+# Our own runs, in its runs/ folder, and their report.
+REFERENCE = ROOT / "results" / "reference"
 DRIVERS = PACKAGE / "native" / "drivers"
 
 # The default for --out. Run files go to its runs/ folder.
@@ -19,3 +21,7 @@ def cache() -> Path:
     """The folder of built programs. It can be deleted at any time."""
     home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     return Path(os.environ.get("SCALARBENCH_CACHE") or Path(home) / "scalarbench").absolute()
+
+
+def state() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "scalarbench"

@@ -3,9 +3,12 @@
 import contextlib
 import dataclasses
 import hashlib
+import itertools
 import json
 import re
+import statistics
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,7 +20,8 @@ from scalarbench.errors import UserError
 from scalarbench.files import MAX_JSON_BYTES, read_json, write_atomically
 
 FORMAT = "scalarbench-run"
-VERSION = 1
+# Version 2 only adds keys, so version 1 reads as a file that leaves them out.
+VERSION = 2
 
 Kind = Literal["implementation", "foreign", "peer", "kernel", "library"]
 Status = Literal["ok", "deviates", "failed", "unsupported"]
@@ -30,6 +34,10 @@ class Round:
     samples: Annotated[list[int], Field(min_length=1)]
     scale: FiniteFloat = 1.0
     disturbed: bool = False
+
+    @property
+    def level(self) -> float:
+        return statistics.median(self.samples) * self.scale
 
 
 @dataclass
@@ -48,6 +56,12 @@ class Entry:
     facts: dict[str, float] = field(default_factory=dict)
     # By check: "pass", or "fail", "skipped" or "n/a" followed by ": " and the reason.
     checks: dict[str, str] = field(default_factory=dict)
+    # The digest of what was built; see native/identity.py. Empty if that is not known.
+    code: str = ""
+    # How a peer does less work than we do.
+    caveat: str = ""
+    # By operation: how many of its first rounds are taken over from an earlier run.
+    carried: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -72,13 +86,19 @@ class Run:
     # The core's load when idle, as the probe reads it; see docs/method.md.
     probe: float | None = None
     warnings: list[str] = field(default_factory=list)
+    # Tells apart two machines of one host name and CPU. Empty if that is not known.
+    machine: str = ""
     entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def computer(self) -> tuple[str, str, str]:
+        return self.machine, self.host, self.cpu
 
 
 @dataclass
 class _File(Run):
-    format: str = ""
-    version: int = 0
+    format: str = field(kw_only=True)
+    version: Annotated[int, Field(ge=1)] = field(kw_only=True)
 
 
 _FILE = TypeAdapter(_File)
@@ -87,6 +107,7 @@ _FILE = TypeAdapter(_File)
 def dumps(run: Run) -> str:
     """JSON with one entry a line."""
     head = {"format": FORMAT, "version": VERSION, **dataclasses.asdict(run)}
+    head = json.loads(schema.as_json(head))
     entries = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in head.pop("entries"))
     return f'{json.dumps(head, indent=1)[:-2]},\n "entries": [\n{entries}\n]}}\n'
 
@@ -110,18 +131,19 @@ def require_writable(out: Path) -> None:
 
 
 def load(path: Path) -> Run:
+    file = None
     # A sound file is read in one step, four times as fast. The long way says what is wrong.
     with contextlib.suppress(ValidationError):
         if path.stat().st_size <= MAX_JSON_BYTES:
             file = _FILE.validate_json(path.read_bytes(), strict=True, extra="forbid")
-            if (file.format, file.version) == (FORMAT, VERSION):
-                return Run(**{key.name: getattr(file, key.name) for key in dataclasses.fields(Run)})
-    raw = read_json(path, "run file")
-    if not isinstance(raw, dict) or raw.pop("format", None) != FORMAT:
-        raise UserError(f'{path} is not a run file: it lacks "format": "{FORMAT}"')
-    if (version := raw.pop("version", None)) != VERSION:
-        raise UserError(f"{path} has format version {version}; this release reads {VERSION}")
-    return schema.validate(Run, raw, f"{path} is a damaged run file")
+    if not file or file.format != FORMAT or file.version > VERSION:
+        raw = read_json(path, "run file")
+        if not isinstance(raw, dict) or raw.get("format") != FORMAT:
+            raise UserError(f'{path} is not a run file: it lacks "format": "{FORMAT}"')
+        if isinstance(version := raw.get("version"), int) and version > VERSION:
+            raise UserError(f"{path} has format version {version}, which needs a later release")
+        file = schema.validate(_File, raw, f"{path} is a damaged run file")
+    return Run(**{key.name: getattr(file, key.name) for key in dataclasses.fields(Run)})
 
 
 def date_of(path: Path) -> str:
@@ -131,17 +153,20 @@ def date_of(path: Path) -> str:
     return found[1].decode() if found else ""
 
 
-def newest(out: Path, like: Run, count: int) -> list[Run]:
-    """The last few stored runs of a run's source and CPU, oldest first, however many there are.
+def history(out: Path, like: Run) -> Iterator[Run]:
+    """The stored runs of a run's source and CPU, newest first, each read when it is wanted.
 
     A file that does not open is passed over: it must not cost the user a run. `report` names it.
     """
     label = _label(f"{like.date[:10]} {like.source} {like.cpu}")
-    runs = []
-    for path in sorted(stored(out, f"????-??-??{label[10:]}-*"), key=_age)[-count:]:
+    for path in sorted(stored(out, f"????-??-??{label[10:]}-*"), key=_age, reverse=True):
         with contextlib.suppress(UserError, OSError):
-            runs.append(load(path))
-    return sorted(runs, key=lambda run: run.date)
+            yield load(path)
+
+
+def newest(out: Path, like: Run, count: int) -> list[Run]:
+    """The last few of `history`, oldest first."""
+    return sorted(itertools.islice(history(out, like), count), key=lambda run: run.date)
 
 
 def stored(out: Path, pattern: str = "*") -> list[Path]:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -23,7 +24,7 @@ def validate(kind: type[T], parsed: object, file: object) -> T:
     warning. Nothing is coerced, but an integer will do for a float, and a list for a tuple.
     """
     # In strict mode, pydantic builds dataclasses and tuples from JSON alone.
-    text = json.dumps(parsed, default=str)
+    text = as_json(parsed)
     read = functools.partial(_adapter(kind).validate_json, text, strict=True)
     result: T
     try:
@@ -37,6 +38,12 @@ def validate(kind: type[T], parsed: object, file: object) -> T:
         for each in {each["loc"][-1]: each for each in reversed(unknown)}.values():
             warn(f"{file}: the unknown key {_key(each)} is ignored")
     return result
+
+
+def as_json(value: object) -> str:
+    """A byte of a file's name that is not UTF-8 is written out, as in "caf\\xe9"."""
+    text = json.dumps(value, default=str, ensure_ascii=False)
+    return re.sub("[\ud800-\udfff]", lambda match: f"\\\\x{ord(match[0]) % 256:02x}", text)
 
 
 def _key(error: ErrorDetails) -> str:

@@ -1,31 +1,15 @@
-"""From a run's raw samples to medians and quartiles. The rules are in docs/method.md."""
+"""From a run's raw samples to medians and quartiles."""
 
-import itertools
 import math
-import statistics
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
+from scalarbench import doubt
 from scalarbench.runfile import Round, Run
 
 YARDSTICK = "curve25519/openssl"
-# Two rounds are on the same level if their medians are this close.
-SAME_LEVEL = 0.01
-# A round sits well above a level, and two figures disagree, from this much on.
-TOLERANCE = 0.03
-# The core counts as quiet while its load reads at most this many times its idle value.
-LOAD_SLACK = 1.07
-# The rounds that it takes to show that a figure repeats.
-REPEATS = 3
-
-UNSTEADY, UNCONFIRMED = "unsteady", "unconfirmed"
-# Why a figure gets no verdict and no record.
-DOUBTS = {
-    UNSTEADY: "Unsteady: too few rounds of this figure were undisturbed, or they disagree.",
-    UNCONFIRMED: "Unconfirmed: too few independent measurements agree with this figure.",
-}
 
 
 class Figure(NamedTuple):
@@ -44,7 +28,7 @@ class Figure(NamedTuple):
     rounds: int
     # Whether none was undisturbed.
     disturbed: bool
-    # A key of DOUBTS, or empty for a sound figure.
+    # A key of doubt.DOUBTS, or empty for a sound figure.
     doubt: str
 
 
@@ -58,7 +42,7 @@ def figures(run: Run) -> list[Figure]:
     may be lower.
     """
     found = [
-        Figure(entry.name, entry.kind, entry.compiler, operation, *_statistics(rounds))
+        Figure(entry.name, entry.kind, entry.compiler, operation, *estimate(rounds)[4:])
         for entry in run.entries
         if entry.status in ("ok", "deviates")
         for operation, rounds in entry.series.items()
@@ -68,7 +52,7 @@ def figures(run: Run) -> list[Figure]:
     for index in sorted(range(len(found)), key=lambda index: found[index].median):
         if (row := (found[index].name, found[index].operation)) in open_rows:
             open_rows.remove(row)
-            found[index] = found[index]._replace(doubt=UNSTEADY)
+            found[index] = found[index]._replace(doubt=doubt.UNSTEADY)
     return found
 
 
@@ -98,65 +82,16 @@ def is_credible(found: Sequence[Figure]) -> bool:
     return not found or not all(figure.doubt for figure in found)
 
 
-def was_never_idle(run: Run, idle: float) -> bool:
-    """A sibling thread that is busy from start to end shows only against another run."""
-    return bool(run.probe and run.probe > idle * LOAD_SLACK)
-
-
-def level(taken: Round) -> float:
-    return statistics.median(taken.samples) * taken.scale
-
-
-def counted(rounds: Sequence[Round]) -> list[Round]:
-    """The undisturbed rounds, less those that sit well above the lowest level that repeats.
-
-    A disturbance only ever slows code down, so that level is the true one.
-    """
-    quiet = [(level(taken), taken) for taken in rounds if not taken.disturbed]
-    pairs = itertools.pairwise(sorted(height for height, _ in quiet))
-    repeated = next((low for low, high in pairs if high - low <= SAME_LEVEL * low), None)
-    if repeated is None:
-        return [taken for _, taken in quiet]
-    # The levels of variable-time code scatter as its samples do.
-    scatter = statistics.median(_spread(r.samples) * r.scale for h, r in quiet if h <= repeated)
-    ceiling = repeated + max(TOLERANCE * repeated, 2 * scatter)
-    return [taken for height, taken in quiet if height <= ceiling]
-
-
-def doubt(rounds: list[Round]) -> str:
-    return _statistics(rounds)[-1]
-
-
-def interval(rounds: list[Round]) -> float:
-    """The `uncertainty` of these rounds' figure."""
-    return _statistics(rounds)[3]
-
-
-def _quartiles(values: Sequence[float]) -> list[float]:
-    return statistics.quantiles(values, method="inclusive") if values[1:] else [values[0]] * 3
-
-
-def _spread(values: Sequence[float]) -> float:
-    q1, _, q3 = _quartiles(values)
-    return q3 - q1
-
-
-def _statistics(rounds: list[Round]) -> tuple[float, float, float, float, int, bool, str]:
-    quiet = counted(rounds)
-    used = quiet or rounds
+def estimate(rounds: Sequence[Round]) -> Figure:
+    """The figure of these rounds, without its names."""
+    good = doubt.counted(rounds)
+    used = good or rounds
     pooled = [sample * taken.scale for taken in used for sample in taken.samples]
-    q1, median, q3 = _quartiles(pooled)
+    q1, median, q3 = doubt.quartiles(pooled)
     # Samples of one process are not independent, so the rounds' medians are the observations.
     # The interval is the notch of a box plot (McGill, Tukey and Larsen).
-    levels = [level(taken) for taken in used]
-    observed = levels if len(levels) > 1 else pooled
-    notch = 1.58 * _spread(observed) / math.sqrt(len(observed))
+    observed = [taken.level for taken in used] if len(used) > 1 else pooled
+    notch = 1.58 * doubt.spread(observed) / math.sqrt(len(observed))
     uncertainty = notch / abs(median) if median else 0.0
-    if len(quiet) < REPEATS:
-        mark = UNSTEADY if len(quiet) < len(rounds) else UNCONFIRMED
-    else:
-        half = len(levels) // 2
-        drift = statistics.median(levels[:half]) - statistics.median(levels[half:])
-        agree = uncertainty <= TOLERANCE / 2 and abs(drift) <= TOLERANCE * abs(median)
-        mark = "" if agree else UNSTEADY
-    return median, q1, q3, uncertainty, len(used), not quiet, mark
+    mark = doubt.mark(good, len(rounds), median, uncertainty)
+    return Figure("", "", "", "", median, q1, q3, uncertainty, len(used), not good, mark)

@@ -6,10 +6,10 @@ from reports import NINE, OPENSSL, TEN, report, rows, tables, with_figures
 from runs import failed, run, timed
 from scalarbench import runfile
 from scalarbench.commands.report import finish
+from scalarbench.doubt import DOUBTS
 from scalarbench.report.render import gnuplot, latex, markdown
 from scalarbench.report.tables import document
 from scalarbench.report.tables.charts import Chart
-from scalarbench.stats import DOUBTS
 
 
 def record(*entries, job="X25519, variable base"):

@@ -7,8 +7,11 @@ from pathlib import Path
 
 import click
 
-from scalarbench import runfile, stats
+from scalarbench import runfile
 from scalarbench.commands import report
+from scalarbench.doubt import (
+    is_busy,
+)
 from scalarbench.errors import UserError
 from scalarbench.native import catalog, provenance, toolchain
 from scalarbench.native.catalog import Implementation
@@ -92,7 +95,7 @@ def command(
     finally:
         display.timings(run, each_compiler, kernels or _asks_for_kernels(patterns, targets))
         display.problems(run.entries)
-    if run.probe and stats.was_never_idle(first_look, run.probe):
+    if run.probe and is_busy(first_look.probe, run.probe):
         console.sentence(noise.BUSY_FIRST_LOOK, "yellow")
     if run.counter and timer().advice:
         console.say(timer().advice)

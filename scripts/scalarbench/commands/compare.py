@@ -5,7 +5,10 @@ from pathlib import Path
 
 import click
 
-from scalarbench import runfile, stats
+from scalarbench import runfile
+from scalarbench.doubt import (
+    is_busy,
+)
 from scalarbench.errors import UserError
 from scalarbench.native import catalog
 from scalarbench.report import machines
@@ -120,7 +123,7 @@ def _warnings(before: Machine, after: Machine, comparable: bool) -> list[str]:
     elif before.counter and after.counter and before.counter.name != after.counter.name:
         found.append(f"the counters differ: {before.counter.name}, then {after.counter.name}.")
     for side, machine in (("old", before), ("new", after)):
-        if stats.was_never_idle(machine.runs[0], machine.idle):
+        if is_busy(machine.runs[0].probe, machine.idle):
             found.append(f"in the {side} run, the core was never as idle as in the other.")
         found += [f"in the {side} run: {warning}" for warning in machine.runs[0].warnings]
     return found

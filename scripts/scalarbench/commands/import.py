@@ -7,7 +7,11 @@ from pathlib import Path
 
 import click
 
-from scalarbench import runfile, stats
+from scalarbench import runfile
+from scalarbench.doubt import (
+    DOUBTS,
+    UNCONFIRMED,
+)
 from scalarbench.errors import UserError
 from scalarbench.native import catalog
 from scalarbench.operations import FIXED, TRY, VARIABLE
@@ -129,7 +133,7 @@ def _show(machine: Machine, named: str | None) -> None:
     else:
         console.say(f"\n{title}: nothing to rank", "bold")
     if again := machine.rerun():
-        console.say(f"\n{stats.DOUBTS[stats.UNCONFIRMED]} It decides no claim.", "yellow")
+        console.say(f"\n{DOUBTS[UNCONFIRMED]} It decides no claim.", "yellow")
         console.say("Run these again, and import the data after each:", "yellow")
         for arguments in again:
             console.say(f"  ./do-part {shlex.join(arguments.split(' '))}")

@@ -20,6 +20,8 @@ from scalarbench import paths
 
 # The kernel's clock for file times lags by up to a tick.
 _TICK_NS = 20_000_000
+# Beside a folder: the list of what its build read.
+_READ = "read.json"
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Inputs:
 
 def entry(key: Sequence[bytes], make: Callable[[Path], Inputs]) -> Path:
     """The folder that `make` has filled for this key, now or earlier."""
-    name = hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in key)).hexdigest()[:32]
+    name = digest(key)[:32]
     paths.cache().mkdir(parents=True, exist_ok=True)
     with (paths.cache() / f"{name}.json").open("a+b") as record:
         fcntl.flock(record, fcntl.LOCK_EX)
@@ -51,9 +53,22 @@ def entry(key: Sequence[bytes], make: Callable[[Path], Inputs]) -> Path:
             shutil.rmtree(folder.parent, ignore_errors=True)
             raise
         read = [os.path.join(folder, file) for file in inputs.files]
+        (folder.parent / _READ).write_text(json.dumps(read))
         if not any(_changed_since(start, file) for file in read):
             record.write(_record(folder, read, inputs.searched))
         return folder
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+def outside(folder: Path) -> list[str]:
+    """The files that the build of this folder read, but for its own and other builds' objects."""
+    read: list[str] = json.loads((folder.parent / _READ).read_bytes())
+    built = [file for file in read if file.startswith(f"{paths.cache()}/")]
+    own = {f for f in built if f.startswith(f"{folder}/") or f.endswith((".o", "/objects.a"))}
+    return [file for file in read if file not in own]
 
 
 def stamp(path: str | Path) -> list[int] | None:
@@ -72,7 +87,7 @@ def _changed_since(start: int, file: str) -> bool:
 
 
 def _record(folder: Path, read: Sequence[str], searched: Iterable[str]) -> bytes:
-    made = [str(path) for path in folder.rglob("*") if path.is_file()]
+    made = [str(path) for path in folder.parent.rglob("*") if path.is_file()]
     stems = {_stem(part) for file in read for part in file.split(os.sep)}
     contents = {
         "folder": folder.parent.name,
@@ -88,7 +103,7 @@ def _recorded(data: bytes) -> Path | None:
         record = json.loads(data)
         stems, folder = set(record["stems"]), paths.cache() / record["folder"] / "unit"
         if (
-            any(file.startswith(str(folder)) for file in record["files"])
+            str(folder.parent / _READ) in record["files"]
             and all(stamp(file) == old for file, old in record["files"].items())
             and all(_rivals(each, stems) == old for each, old in record["searched"].items())
         ):

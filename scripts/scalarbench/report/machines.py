@@ -8,6 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from scalarbench import runfile, stats
+from scalarbench.doubt import (
+    TOLERANCE,
+    UNSTEADY,
+    is_busy,
+)
 from scalarbench.operations import SINGLE, TRY, VARIABLE
 from scalarbench.runfile import Counter, Entry, Run
 from scalarbench.stats import Figure
@@ -28,7 +33,7 @@ class Timing:
     median: float
     uncertainty: float
     disturbed: bool
-    # A key of stats.DOUBTS, or empty for a sound figure.
+    # A key of doubt.DOUBTS, or empty for a sound figure.
     doubt: str = ""
 
     def may_beat(self, other: "Timing") -> bool:
@@ -133,8 +138,8 @@ class Machine:
                 self.bar(name, cause)
         figures = run.figures if isinstance(run, Digest) else stats.figures(run)
         usable = [each for each in figures if each.name not in self.barred and each.median > 0]
-        if stats.was_never_idle(run, self.idle):
-            usable = [each._replace(disturbed=True, doubt=stats.UNSTEADY) for each in usable]
+        if is_busy(run.probe, self.idle):
+            usable = [each._replace(disturbed=True, doubt=UNSTEADY) for each in usable]
         self._doubted[id(run)] = {figure.name for figure in usable if figure.doubt}
         if run.source == "supercop":
             self._pools.add(run, usable)
@@ -211,7 +216,7 @@ def _same_code(timing: Timing, run: Run, tried: set[str]) -> bool:
 
 def _outlasts(old: Timing, new: Timing | None) -> bool:
     """A sound figure stands against one in doubt, unless that shows the code to be faster."""
-    return bool(new and new.doubt and old.median <= new.median * (1 + stats.TOLERANCE))
+    return bool(new and new.doubt and old.median <= new.median * (1 + TOLERANCE))
 
 
 def by_name(run: Run) -> dict[str, list[Entry]]:

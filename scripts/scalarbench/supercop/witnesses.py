@@ -8,7 +8,9 @@ under each compiler, and other runs. See docs/import.md.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from scalarbench import stats
+from scalarbench.doubt import (
+    UNCONFIRMED,
+)
 from scalarbench.operations import SINGLE, TRY
 from scalarbench.runfile import Entry, Run
 from scalarbench.stats import Figure
@@ -200,4 +202,4 @@ def _judge(subject: Sighting, pool: Sequence[Sighting]) -> Figure:
     # Two witnesses bound a figure better than its own lines, of which one may be far off.
     scatter = min([figure.uncertainty, *sorted(gaps)[1:2]])
     uncertainty = max(min(gaps, default=0), undercut, scatter, least)
-    return figure._replace(uncertainty=uncertainty, doubt="" if confirmed else stats.UNCONFIRMED)
+    return figure._replace(uncertainty=uncertainty, doubt="" if confirmed else UNCONFIRMED)

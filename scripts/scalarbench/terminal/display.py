@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 
 from scalarbench import stats
+from scalarbench.doubt import (
+    DOUBTS,
+)
 from scalarbench.operations import CALLS, KERNEL, VARIABLE, Operation
 from scalarbench.runfile import Entry, Run
 from scalarbench.terminal import console
@@ -57,7 +60,7 @@ def timings(run: Run, each_compiler: bool = False, kernels: bool = True) -> None
     for text in dict.fromkeys(f"{entry.name}: {entry.detail}." for entry in remarked):
         console.sentence(text)
     for doubt in sorted(set(shown["doubt"]) - {""}):
-        console.sentence(stats.DOUBTS[doubt], "yellow")
+        console.sentence(DOUBTS[doubt], "yellow")
     if hidden:
         console.sentence(f"The figures of {hidden} kernels are in the run, and go to the report.")
 

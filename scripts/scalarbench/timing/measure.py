@@ -14,6 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from scalarbench import stats
+from scalarbench.doubt import (
+    LOAD_SLACK,
+    REPEATS,
+    TOLERANCE,
+    UNSTEADY,
+    counted,
+)
 from scalarbench.errors import Failure
 from scalarbench.native import compiling, cpu
 from scalarbench.native.program import Program
@@ -21,7 +28,6 @@ from scalarbench.native.subject import Slot, Subject
 from scalarbench.native.toolchain import Setting
 from scalarbench.runfile import Counter, Round, Run
 
-LOAD_SLACK = stats.LOAD_SLACK
 LOAD_READINGS = 10_000
 # The idle load of drivers/core.h's loops is a constant of a core's design. These were measured
 # with the time-stamp counter.
@@ -99,27 +105,29 @@ class Job:
         """Rounds that disagree, or leave a wider interval, are taken up to twice as often."""
         if self.tries >= TRIES_EACH * rounds:
             return False
-        good = len(stats.counted(self.slot.rounds))
+        good = len(counted(self.slot.rounds))
         if good >= 2 * rounds or good < rounds:
             return good < rounds
-        doubt = stats.doubt(self.slot.rounds)
-        return doubt == stats.UNSTEADY if doubt else stats.interval(self.slot.rounds) > precision
+        doubt = stats.estimate(self.slot.rounds).doubt
+        return (
+            doubt == UNSTEADY if doubt else stats.estimate(self.slot.rounds).uncertainty > precision
+        )
 
     @property
     def is_restless(self) -> bool:
         """Whether it is the job, and not the machine, that keeps its figure unsteady."""
-        enough = self.tries >= TRIES_EACH * stats.REPEATS
-        return enough and stats.doubt(self.slot.rounds) == stats.UNSTEADY
+        enough = self.tries >= TRIES_EACH * REPEATS
+        return enough and stats.estimate(self.slot.rounds).doubt == UNSTEADY
 
     @property
     def warm_up(self) -> int:
         """A slow start may be a plateau, where samples look level. A longer run finds its end."""
         quiet = [taken for taken in self.slot.rounds if not taken.disturbed]
-        long = [stats.level(r) for r in quiet if any(r is other for other in self.patient)]
-        usual = [stats.level(r) for r in quiet if all(r is not other for other in self.patient)]
+        long = [r.level for r in quiet if any(r is other for other in self.patient)]
+        usual = [r.level for r in quiet if all(r is not other for other in self.patient)]
         if not long or not usual:
             return WARM_UP if long else LONG_WARM_UP
-        enough = statistics.median(usual) <= statistics.median(long) * (1 + stats.TOLERANCE / 2)
+        enough = statistics.median(usual) <= statistics.median(long) * (1 + TOLERANCE / 2)
         return WARM_UP if enough else LONG_WARM_UP
 
 
@@ -228,16 +236,16 @@ class Timer:
             self._pass(goals, move)
             advance()
             swamped = self._lost > max(RETRY_SECONDS, (time.monotonic() - start) / 2)
-            if swamped and wait is None and number >= stats.REPEATS:
+            if swamped and wait is None and number >= REPEATS:
                 break
         now = time.monotonic()
         rescue = end = max(now, due) + RETRY_SECONDS if wait is None else now + wait
         # With fewer rounds than REPEATS there is no sound figure, however long one waits.
-        if wait is None and rounds >= stats.REPEATS:
+        if wait is None and rounds >= REPEATS:
             rescue = max(end, due + RESCUE_SECONDS)
         needs = [
             _Goal(goal.subject, goal.jobs, min(rounds, least), precision)
-            for least, precision in ((stats.REPEATS, math.inf), (MIN_ROUNDS, PRECISION))
+            for least, precision in ((REPEATS, math.inf), (MIN_ROUNDS, PRECISION))
             for goal in goals
         ]
         self._replace(needs, move, rescue)
@@ -366,5 +374,5 @@ def _drop_surplus(rounds: list[Round], wanted: int) -> None:
     """Disturbed rounds are stored only as far as they stand in for good ones."""
     disturbed = [taken for taken in rounds if taken.disturbed]
     missing = max(0, wanted - (len(rounds) - len(disturbed)))
-    surplus = {id(taken) for taken in sorted(disturbed, key=stats.level)[missing:]}
+    surplus = {id(taken) for taken in sorted(disturbed, key=lambda r: r.level)[missing:]}
     rounds[:] = [taken for taken in rounds if id(taken) not in surplus]

@@ -3,9 +3,15 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from scalarbench import stats
+from scalarbench.doubt import (
+    REPEATS,
+    TOLERANCE,
+    UNCONFIRMED,
+    UNSTEADY,
+    is_busy,
+)
 from scalarbench.runfile import Run
 
-TOLERANCE = stats.TOLERANCE
 INTERRUPTED = "The run was interrupted, so figures may be missing or have too few rounds."
 BUSY_FIRST_LOOK = "The core was never idle during the first look at X25519: disregard that table."
 
@@ -20,13 +26,13 @@ def warnings(run: Run, earlier: Sequence[Run] = (), restless: Collection[str] = 
     # A row is disturbed if any compiler's figure in it is.
     frame["disturbed"] = frame.groupby(["name", "operation"])["disturbed"].transform("any")
     figures = stats.best(frame[frame["kind"] != "kernel"]).reset_index()
-    if (figures["doubt"] == stats.UNCONFIRMED).any():
+    if (figures["doubt"] == UNCONFIRMED).any():
         found.append(
-            f"It takes {stats.REPEATS} rounds to show that a figure repeats, and --rounds asked for"
-            f" fewer: the figures are marked {stats.UNCONFIRMED}."
+            f"It takes {REPEATS} rounds to show that a figure repeats, and --rounds asked for"
+            f" fewer: the figures are marked {UNCONFIRMED}."
         )
-    unsteady = figures[figures["doubt"] == stats.UNSTEADY]
-    thin = unsteady["disturbed"] | (unsteady["rounds"] < stats.REPEATS)
+    unsteady = figures[figures["doubt"] == UNSTEADY]
+    thin = unsteady["disturbed"] | (unsteady["rounds"] < REPEATS)
     thin &= ~unsteady["name"].isin(restless)
     if thin.any():
         names = _names(unsteady["name"][thin])
@@ -42,7 +48,7 @@ def warnings(run: Run, earlier: Sequence[Run] = (), restless: Collection[str] = 
     if untimed:
         found.append(f"The counter stood still in every round of {_names(untimed)}.")
     same = [each for each in earlier if (each.cpu, each.host) == (run.cpu, run.host)]
-    if stats.was_never_idle(run, stats.idle_load(same)):
+    if is_busy(run.probe, stats.idle_load(same)):
         found.append("The machine was too noisy: the core was never as idle as in a stored run.")
     return found
 

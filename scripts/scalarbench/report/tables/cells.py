@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from scalarbench.stats import DOUBTS
+from scalarbench.doubt import DOUBTS
 
 NOT_MEASURED = "not measured"
 # Follows a figure that is in doubt, in every rendering.
@@ -39,7 +39,7 @@ class Cell:
 
     @property
     def doubts(self) -> list[str]:
-        """The keys of stats.DOUBTS that apply. Their sentences are among the notes."""
+        """The keys of doubt.DOUBTS that apply. Their sentences are among the notes."""
         return [doubt for doubt, sentence in DOUBTS.items() if sentence in self.notes]
 
     @property

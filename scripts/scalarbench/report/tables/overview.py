@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from scalarbench.doubt import DOUBTS
 from scalarbench.operations import KERNEL
 from scalarbench.operations import TRY as TRIAL
 from scalarbench.report import machines as combining
@@ -9,7 +10,6 @@ from scalarbench.report.machines import Machine
 from scalarbench.report.tables import values
 from scalarbench.report.tables.cells import Aside, Cell, Column, Table, listing, number, texts
 from scalarbench.runfile import Run
-from scalarbench.stats import DOUBTS
 from scalarbench.terminal import display
 
 # The table of runs lists the newest, and a machine's warnings are those of its newest.

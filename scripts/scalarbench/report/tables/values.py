@@ -13,12 +13,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from scalarbench.doubt import DOUBTS, TOLERANCE
 from scalarbench.kernels import kernel
 from scalarbench.native import catalog
 from scalarbench.operations import BY_NAME, KERNEL, TRY, VARIABLE
 from scalarbench.report.machines import Machine, Timing
 from scalarbench.report.tables.cells import NOT_MEASURED, Advice, Aside, Cell, number
-from scalarbench.stats import DOUBTS, TOLERANCE
 from scalarbench.terminal import display
 
 # Code layout and clock scaling move a median by about this much, however many samples agree.
