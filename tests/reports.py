@@ -9,12 +9,12 @@ from click.testing import CliRunner
 from runs import run, timed
 from scalarbench.cli import main
 from scalarbench.report.render import spreadsheet
-from scalarbench.report.tables import document, papers, values
+from scalarbench.report.tables import document, tablefile, values
 from scalarbench.report.tables.cells import Table
 
 NINE, TEN = "curve25519/avx2-4x1-9limb", "curve25519/avx2-4x1-10limb"
 MULX, OPENSSL = "curve25519/mulx-4limb", "curve25519/openssl"
-SPECS = [spec for paper in papers.load() for spec in paper["table"]]
+SPECS = [spec for paper in tablefile.load() for spec in paper.table]
 HOSTILE = "=a_b|*c* <i>&amp; $x$ \\y{ %#~^ '`touch pwned`' \"@q\" [z] é漢\nw"
 
 
@@ -32,7 +32,7 @@ def rows(*runs, name, baseline=None):
 def everything():
     """A run with a figure for every name and fact that a table reads."""
     facts = {}
-    for expression in (each for spec in SPECS for each in papers.expressions(spec)):
+    for expression in (each for spec in SPECS for each in spec.expressions):
         for name in values.names(expression):
             facts.setdefault(name, {}).update(dict.fromkeys(re.findall(r"#(\S+)", expression), 7))
     entries = []

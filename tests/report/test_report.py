@@ -26,21 +26,19 @@ from scalarbench import runfile
 from scalarbench.kernels import kernel
 from scalarbench.report import machines
 from scalarbench.report.render import markdown, spreadsheet
-from scalarbench.report.tables import document, papers, values
+from scalarbench.report.tables import document, values
 from scalarbench.runfile import Entry
 from support import need
 
 
 def test_every_name_in_the_tables_exists_in_the_suite_or_in_supercop():
-    wanted = {
-        name for spec in SPECS for each in papers.expressions(spec) for name in values.names(each)
-    }
+    wanted = {name for spec in SPECS for each in spec.expressions for name in values.names(each)}
     assert wanted - {*values.IN_TREE} - values.suite().keys() == set()
 
 
 def test_every_kernel_whose_facts_a_table_reads_counts_something():
     counting = {f"{s.name}/{k.name}" for s in kernel.discover() for k in s.kernels if k.facts}
-    text = " ".join(each for spec in SPECS for each in papers.expressions(spec))
+    text = " ".join(each for spec in SPECS for each in spec.expressions)
     assert set(re.findall(r"(\S+)#", text)) - counting == set()
 
 
@@ -62,7 +60,7 @@ def test_derived_published_columns_agree_with_those_that_the_papers_print():
 
 
 def test_a_full_run_fills_every_row_that_has_code_and_judges_every_claim():
-    excused = {row["absent"] for spec in SPECS for row in spec["rows"] if "absent" in row}
+    excused = {row.absent for spec in SPECS for row in spec.rows if row.absent}
     notes = {note for each in tables(everything()).values() for note in each.marks}
     reasons = {note for note in notes if note.startswith("Not measured")}
     assert reasons == {f"Not measured: {reason}." for reason in excused}
@@ -125,7 +123,7 @@ def test_verdicts(runs, verdict):
     ],
 )
 def test_a_claim_needs_all_its_pairs(ratios, claim, verdict):
-    assert values.verdict([values.Value(ratio, 0.01) for ratio in ratios], claim) == verdict
+    assert values.verdict([values.Value(ratio, 0.01) for ratio in ratios], **claim) == verdict
 
 
 def test_expressions_follow_the_usual_precedence():
@@ -148,8 +146,8 @@ def test_an_expression_can_name_any_operation():
 
 
 def test_each_of_the_papers_claims_cites_its_section():
-    claims = [claim for spec in SPECS for claim in spec.get("claims", [])]
-    assert [c["text"] for c in claims if "kind" not in c and "section" not in c] == []
+    claims = [claim for spec in SPECS for claim in spec.claims]
+    assert [c.text for c in claims if c.kind == "claim" and not c.section] == []
 
 
 def test_an_ordering_is_marked_and_not_counted_as_a_claim():

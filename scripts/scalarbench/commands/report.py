@@ -105,9 +105,9 @@ def _stored(out: Path) -> list[Run]:
     raise UserError(f"there is no run in {out / 'runs'}; `bench` and `import` make them")
 
 
-def _table_files(out: Path, found: Sequence[Machine]) -> list[tablefile.Spec]:
+def _table_files(out: Path, found: Sequence[Machine]) -> list[tablefile.File]:
     files = tablefile.load(out)
-    for paper in (file for file in files if "table" in file):
+    for paper in files:
         for sentence in papers.unknown_names(paper, found):
             console.warn(sentence)
     return files
@@ -125,7 +125,7 @@ def _write_all(
     skipped = output.write(document.sections(runs, baseline, found, files), to, _has_gnuplot())
     own = [machine for machine in found if latest and any(_same(latest, r) for r in machine.runs)]
     for machine in (own or found)[:1]:
-        screen.show(machine, [file for file in files if "table" in file])
+        screen.show(machine, [file for file in files if file.table])
     _say_skipped(skipped, to)
     console.paragraph(f"Wrote {to / 'README.md'} from {len(runs)} run(s).", "bold")
 

@@ -8,11 +8,11 @@ from scalarbench.report.machines import Machine
 from scalarbench.report.tables import claims, overview, records, sides, values
 from scalarbench.report.tables.cells import DOUBT_MARK, NOT_MEASURED, Cell, Table, doubt_legend
 from scalarbench.report.tables.records import Contest
-from scalarbench.report.tables.tablefile import Spec
+from scalarbench.report.tables.tablefile import File
 from scalarbench.terminal import console
 
 
-def show(machine: Machine, papers: Sequence[Spec]) -> None:
+def show(machine: Machine, papers: Sequence[File]) -> None:
     """Our best against the best peer on each curve, the papers' verdicts, and any warning."""
     by_curve = itertools.groupby(records.contests(machine), lambda contest: contest.primitive)
     if rows := [_record(curve, list(contests)) for curve, contests in by_curve]:
@@ -28,7 +28,7 @@ def show(machine: Machine, papers: Sequence[Spec]) -> None:
         console.paragraph(f"Variable base; medians; {counter}. Ratios are to each job's best peer.")
     heads = {values.HOLDS: "hold", values.FAILS: "fail", values.CLOSE: "in noise"}
     heads |= {values.DOUBTED: "in doubt", NOT_MEASURED: "not run"}
-    tallies = [(paper["authors"], claims.tally(paper, machine, claims.CLAIM)) for paper in papers]
+    tallies = [(paper.authors, claims.tally(paper, machine, claims.CLAIM)) for paper in papers]
     counts = [[name, *(str(tally[v]) for v in heads)] for name, tally in tallies if tally]
     console.table("", ["Claims of", *(f">{head}" for head in heads.values())], counts)
     for warning in overview.warnings(machine):

@@ -11,7 +11,7 @@ from scalarbench.report.tables import claims, names, overview, papers, rankings,
 from scalarbench.report.tables.cells import Table
 from scalarbench.report.tables.charts import MOST_MACHINES, Chart
 from scalarbench.report.tables.sections import Page, Section
-from scalarbench.report.tables.tablefile import Spec
+from scalarbench.report.tables.tablefile import File
 from scalarbench.runfile import Run
 
 LEADERBOARDS = Page(
@@ -36,7 +36,7 @@ def sections(
     runs: Sequence[Run],
     baseline: str | None,
     found: Sequence[Machine] | None = None,
-    files: Sequence[Spec] | None = None,
+    files: Sequence[File] | None = None,
 ) -> list[Section]:
     """`found` are the machines to show, and `files` the table files: by default, the suite's."""
     found = machines.combine(runs) if found is None else found
@@ -44,7 +44,7 @@ def sections(
     if baseline and not any(machine.best(baseline) for machine in found):
         raise UserError(f"--baseline: no run has a variable-base figure for {baseline!r}")
     found = found or [Machine("", runs[-1].cpu, "bench", None, "No timed run")]
-    mirrored = [file for file in files if "table" in file]
+    mirrored = [file for file in files if file.table]
     result = [
         *_front(found, mirrored),
         *_leaderboards(found, baseline),
@@ -61,7 +61,7 @@ def sections(
     return result
 
 
-def _front(found: Sequence[Machine], mirrored: Sequence[Spec]) -> Iterator[Section]:
+def _front(found: Sequence[Machine], mirrored: Sequence[File]) -> Iterator[Section]:
     warnings = [f"{m.label}: {text}" for m in found for text in overview.warnings(m)]
     if warnings:
         yield Section("Warnings", [], "\n".join(f"- {escape_markdown(text)}" for text in warnings))
@@ -78,12 +78,10 @@ def _leaderboards(found: Sequence[Machine], baseline: str | None) -> Iterator[Se
     yield Section("Batches", [rankings.batches(found)], page=LEADERBOARDS)
 
 
-def _paper(paper: Spec, found: Sequence[Machine], baseline: str | None) -> Iterator[Section]:
-    page = Page(
-        f"papers/{names.slug(paper['path'].stem) or 'tables'}.md", paper["authors"], paper["title"]
-    )
-    for spec in paper["table"]:
-        heading = spec.get("source") or spec["title"]
+def _paper(paper: File, found: Sequence[Machine], baseline: str | None) -> Iterator[Section]:
+    page = Page(f"papers/{names.slug(paper.path.stem) or 'tables'}.md", paper.authors, paper.title)
+    for spec in paper.table:
+        heading = spec.source or spec.title
         parts = list(papers.mirror(paper, spec, found, baseline))
         yield Section(heading[:1].upper() + heading[1:], parts, page=page)
 

@@ -1,18 +1,16 @@
 """Fills the tables of the table files with each machine's figures."""
 
-import contextlib
 import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from scalarbench.native import cpu
 from scalarbench.report.machines import Machine
 from scalarbench.report.tables import claims, tablefile, values
 from scalarbench.report.tables.cells import Advice, Aside, Cell, Column, Table, doubt_notes, number
 from scalarbench.report.tables.charts import MOST_MACHINES, Chart, Panel, Series
-from scalarbench.report.tables.names import suffixes as suffixes
-from scalarbench.report.tables.tablefile import Spec as Spec
+from scalarbench.report.tables.names import suffixes
+from scalarbench.report.tables.tablefile import File, Published, Row
 from scalarbench.report.tables.values import Absent
 
 
@@ -31,88 +29,62 @@ class Block:
         return all(cell.value is None for row in self.cells for cell in row)
 
 
-def load(out: Path | None = None) -> list[Spec]:
-    """The files that have tables: the suite's, and those of `out`/published."""
-    return [paper for paper in tablefile.load(out) if "table" in paper]
-
-
 def mirror(
-    paper: Spec, spec: Spec, machines: Sequence[Machine], baseline: str | None
+    paper: File, spec: tablefile.Table, machines: Sequence[Machine], baseline: str | None
 ) -> Iterator[Table | Chart]:
     """The table, its claims and its charts."""
     measured = [_measured(spec, machine, baseline) for machine in machines]
     _drop_stale_advice(measured)
     shown = [block for block in measured if not block.empty] or measured[:1]
     blocks: list[Block] = []
-    for index, source in enumerate(spec.get("published", [])):
+    for index, source in enumerate(spec.published):
         blocks.append(_published(spec, index, baseline))
         blocks += [b for b in shown if b not in blocks and _belongs_beside(b.machine, source)]
     blocks += [block for block in shown if block not in blocks]
 
-    columns = [Column(name) for name in spec["labels"]]
-    rows = [_label(row) for row in spec["rows"]]
+    columns = [Column(name) for name in spec.labels]
+    rows = [_label(row) for row in spec.rows]
     for block in blocks:
-        for index, column in enumerate(spec["columns"]):
+        for index, column in enumerate(spec.columns):
             if any(cells[index].text for cells in block.cells):
-                name = column["name"].format(unit=block.unit)
+                name = column.name.format(unit=block.unit)
                 columns.append(Column(name, block.heading, True, legend=block.legend))
                 for cells, own in zip(rows, block.cells, strict=True):
                     cells.append(own[index])
-    legend = [*spec.get("notes", []), *_left_out([b for b in measured if b not in shown])]
-    origin = f"{paper['authors']}, {spec['source']}" if spec.get("source") else ""
-    title = spec["title"] + (f" ({origin})" if origin else "")
-    own_title = spec.get("latex_title", "")
-    yield Table(spec["name"], title, columns, rows, legend, {}, len(spec["labels"]), own_title)
-    if spec.get("claims"):
+    legend = [*spec.notes, *_left_out([b for b in measured if b not in shown])]
+    origin = f"{paper.authors}, {spec.source}" if spec.source else ""
+    title = spec.title + (f" ({origin})" if origin else "")
+    own_title = spec.latex_title
+    yield Table(spec.name, title, columns, rows, legend, {}, len(spec.labels), own_title)
+    if spec.claims:
         judges = [block.machine for block in shown if block.machine]
-        title = f"Verdicts on {origin}" if origin else f"{spec['title']}: verdicts"
+        title = f"Verdicts on {origin}" if origin else f"{spec.title}: verdicts"
         yield claims.table(spec, title, judges, _printed_figures(spec))
     shown = shown[:MOST_MACHINES]
     charted = [b for b in blocks if not b.empty and (b in shown or not b.machine)]
     yield from _charts(spec, charted, shown)
 
 
-def unknown_names(paper: Spec, machines: Sequence[Machine]) -> Iterator[str]:
+def unknown_names(paper: File, machines: Sequence[Machine]) -> Iterator[str]:
     """A sentence for each name in the file that neither the suite nor any run has."""
     measured = {name for machine in machines for name in machine.entries}
-    for spec in paper["table"]:
-        wanted = (name for each in expressions(spec) for name in values.names(each))
+    for spec in paper.table:
+        wanted = (name for each in spec.expressions for name in values.names(each))
         for name in dict.fromkeys(wanted):
             if not values.exists(name, measured):
                 advice = values.nearest(name, measured)
-                yield f"{paper['path']}: in {spec['name']}, nothing matches {name}{advice}"
+                yield f"{paper.path}: in {spec.name}, nothing matches {name}{advice}"
 
 
-def expressions(spec: Spec) -> list[str]:
-    """All that a table's cells and claims measure."""
-    cells = [expression(row, column) for row in spec["rows"] for column in spec["columns"]]
-    pairs = [pair for claim in spec.get("claims", []) for pair in claim["ratios"]]
-    return [each for each in cells if each] + [each for pair in pairs for each in pair]
-
-
-def expression(row: Spec, column: Spec) -> str | None:
-    """What a cell measures; None if the row gives too few words for the column's template."""
-    with contextlib.suppress(IndexError, KeyError):
-        return str(column["measure"].format(*row["of"]))
-    return None
-
-
-def printed(spec: Spec, row: Spec, index: int) -> list[float | None]:
-    """The row's figures for one published CPU, with None in the columns that are derived."""
-    given = iter((row.get("published", [])[index:] or [[]])[0])
-    figures = ["-" if _derived(column) else next(given, "-") for column in spec["columns"]]
-    return [None if figure == "-" else float(figure) for figure in figures]
-
-
-def _label(row: Spec) -> list[Cell]:
-    latex = [*row.get("latex", []), *[""] * len(row["label"])]
-    cells = [Cell(text, latex=source) for text, source in zip(row["label"], latex, strict=False)]
-    cells[0] = dataclasses.replace(cells[0], notes=(row["note"],) if "note" in row else ())
+def _label(row: Row) -> list[Cell]:
+    latex = [*row.latex, *[""] * len(row.label)]
+    cells = [Cell(text, latex=source) for text, source in zip(row.label, latex, strict=False)]
+    cells[0] = dataclasses.replace(cells[0], notes=(row.note,) * bool(row.note))
     return cells
 
 
-def _belongs_beside(machine: Machine | None, source: Spec) -> bool:
-    cores = source.get("cores", [])
+def _belongs_beside(machine: Machine | None, source: Published) -> bool:
+    cores = source.cores
     if machine is None:
         return False
     return machine.core in cores or ("Skylake" in cores and cpu.has_skylake_core(machine.cpu))
@@ -134,34 +106,30 @@ def _left_out(blocks: Sequence[Block]) -> Iterator[str]:
         yield Aside(f"Not measured on {block.heading}{': ' * bool(reasons)}{reasons}.")
 
 
-def _printed_figures(spec: Spec) -> dict[str, float]:
+def _printed_figures(spec: tablefile.Table) -> dict[str, float]:
     """The first published CPU's figures, by the expressions that they stand beside."""
     return {
         wanted: figure
-        for row in spec["rows"]
-        for column, figure in zip(spec["columns"], printed(spec, row, 0), strict=True)
-        if figure and (wanted := expression(row, column))
+        for row in spec.rows
+        for column, figure in zip(spec.columns, spec.printed(row, 0), strict=True)
+        if figure and (wanted := row.expression(column))
     }
 
 
-def _derived(column: Spec) -> bool:
-    return "ratio" in column or "saving" in column
-
-
-def _published(spec: Spec, index: int, baseline: str | None) -> Block:
-    source = spec["published"][index]
-    styles = ["percent" if c.get("style") == "percent" else "exact" for c in spec["columns"]]
-    cells = [list(map(number, printed(spec, row, index), styles)) for row in spec["rows"]]
+def _published(spec: tablefile.Table, index: int, baseline: str | None) -> Block:
+    source = spec.published[index]
+    styles = ["percent" if c.style == "percent" else "exact" for c in spec.columns]
+    cells = [list(map(number, spec.printed(row, index), styles)) for row in spec.rows]
     _derive(spec, cells, baseline, None)
-    where = source["cpu"] + (f" ({source['detail']})" if "detail" in source else "")
-    legend = f"Published: {where}; {source['statistic']}."
-    return Block(f"Published, {source['cpu']}", "cycles", legend, cells)
+    where = source.cpu + (f" ({source.detail})" if source.detail else "")
+    legend = f"Published: {where}; {source.statistic}."
+    return Block(f"Published, {source.cpu}", "cycles", legend, cells)
 
 
-def _measured(spec: Spec, machine: Machine, baseline: str | None) -> Block:
+def _measured(spec: tablefile.Table, machine: Machine, baseline: str | None) -> Block:
     cells = []
-    for row in spec["rows"]:
-        own = [_cell(row, column, machine) for column in spec["columns"]]
+    for row in spec.rows:
+        own = [_cell(row, column, machine) for column in spec.columns]
         # A reason is spelled out once in a row, and again only beside a figure.
         if all(cell.value is None for cell in own):
             first = next((cell for cell in own if cell.text), None)
@@ -171,43 +139,43 @@ def _measured(spec: Spec, machine: Machine, baseline: str | None) -> Block:
     return Block(machine.label, machine.unit, machine.legend, cells, machine)
 
 
-def _cell(row: Spec, column: Spec, machine: Machine) -> Cell:
-    if "absent" in row and "measure" in column:
-        return Absent(row["absent"]).cell
-    if (wanted := expression(row, column)) is None:
+def _cell(row: Row, column: tablefile.Column, machine: Machine) -> Cell:
+    if row.absent and column.measure:
+        return Absent(row.absent).cell
+    if (wanted := row.expression(column)) is None:
         return Cell()
     try:
         value = values.evaluate(wanted, machine)
     except Absent as reason:
-        return Cell() if column.get("optional") else reason.cell
-    return number(value.number, (column | row).get("style", "amount"), value.notes)
+        return Cell() if column.optional else reason.cell
+    return number(value.number, row.style or column.style, value.notes)
 
 
 def _derive(
-    spec: Spec, cells: list[list[Cell]], named: str | None, machine: Machine | None
+    spec: tablefile.Table, cells: list[list[Cell]], named: str | None, machine: Machine | None
 ) -> None:
     """Fill in the ratios and savings."""
-    rows = spec["rows"]
+    rows = spec.rows
     for i, row in enumerate(rows):
-        for j, column in enumerate(spec["columns"]):
-            if "over" in row:
-                cells[i][j] = _quotient(cells[i - 1][j], cells[i - 1][row["over"]])
-            elif "saving" in column:
-                ratio = _quotient(*(cells[i][k] for k in column["saving"]))
+        for j, column in enumerate(spec.columns):
+            if row.over is not None:
+                cells[i][j] = _quotient(cells[i - 1][j], cells[i - 1][row.over])
+            elif column.saving:
+                ratio = _quotient(*(cells[i][k] for k in column.saving))
                 saving = None if ratio.value is None else 1 - ratio.value
                 cells[i][j] = number(saving, "percent", ratio.notes)
-            elif "ratio" in column and (own := cells[i][column["ratio"]]).value is not None:
-                base = cells[_baseline(rows, i, named)][column["ratio"]]
+            elif column.ratio is not None and (own := cells[i][column.ratio]).value is not None:
+                base = cells[_baseline(rows, i, named)][column.ratio]
                 cells[i][j] = _quotient(own, base)
                 if machine and base.value is None:
                     cells[i][j] = _ratio_to_named(own, named, machine)
 
 
-def _baseline(rows: list[Spec], index: int, named: str | None) -> int:
+def _baseline(rows: list[Row], index: int, named: str | None) -> int:
     """A row marked as baseline serves the rows up to the next, and the first also those above."""
-    marked = [i for i, row in enumerate(rows) if row.get("baseline")]
+    marked = [i for i, row in enumerate(rows) if row.baseline]
     serving = [max((m for m in marked if m <= i), default=marked[0]) for i in range(len(rows))]
-    chosen = [i for i, row in enumerate(rows) if named in row.get("of", [])]
+    chosen = [i for i, row in enumerate(rows) if named in row.of]
     return next((i for i in chosen if serving[i] == serving[index]), serving[index])
 
 
@@ -226,11 +194,13 @@ def _quotient(a: Cell, b: Cell) -> Cell:
     return number(a.value / b.value, "ratio", doubt_notes([a, b]))
 
 
-def _charts(spec: Spec, blocks: Sequence[Block], measured: Sequence[Block]) -> Iterator[Chart]:
-    labels = [spec.get("figure_label", "{0}").format(*row["label"]) for row in spec["rows"]]
-    if spec.get("figure") == "ratios":
+def _charts(
+    spec: tablefile.Table, blocks: Sequence[Block], measured: Sequence[Block]
+) -> Iterator[Chart]:
+    labels = [spec.figure_label.format(*row.label) for row in spec.rows]
+    if spec.figure == "ratios":
         yield from _ratios(spec, labels, blocks)
-    elif "figure" in spec:
+    elif spec.figure:
         ends = suffixes([block.machine for block in measured if block.machine])
         for block in measured:
             if block.machine and not block.empty:
@@ -239,23 +209,23 @@ def _charts(spec: Spec, blocks: Sequence[Block], measured: Sequence[Block]) -> I
                 yield dataclasses.replace(chart, name=name, subtitle=block.machine.subtitle)
 
 
-def _absolute(spec: Spec, labels: list[str], block: Block) -> Chart:
+def _absolute(spec: tablefile.Table, labels: list[str], block: Block) -> Chart:
     panels = []
-    for panel in spec["panels"]:
+    for panel in spec.panels:
         series = []
-        for index in panel["columns"]:
-            column = spec["columns"][index]
-            name = column.get("series", column["name"]) if len(panel["columns"]) > 1 else ""
+        for index in panel.columns:
+            column = spec.columns[index]
+            name = (column.series or column.name) if len(panel.columns) > 1 else ""
             series.append(Series(name, [row[index] for row in block.cells]))
-        panels.append(Panel(panel["axis"].format(unit=block.unit), series))
-    positions = [row["x"] for row in spec["rows"] if "x" in row]
-    abscissa = spec.get("abscissa", "")
-    return Chart(spec["name"], spec["title"], "", labels, panels, abscissa, positions)
+        panels.append(Panel(panel.axis.format(unit=block.unit), series))
+    positions = [row.x for row in spec.rows if row.x is not None]
+    abscissa = spec.abscissa
+    return Chart(spec.name, spec.title, "", labels, panels, abscissa, positions)
 
 
-def _ratios(spec: Spec, labels: list[str], blocks: Sequence[Block]) -> Iterator[Chart]:
+def _ratios(spec: tablefile.Table, labels: list[str], blocks: Sequence[Block]) -> Iterator[Chart]:
     """Ratios have no unit, so the first published CPU and all machines share one chart."""
-    index = next(i for i, column in enumerate(spec["columns"]) if "ratio" in column)
+    index = next(i for i, column in enumerate(spec.columns) if column.ratio is not None)
     chosen = [b for b in blocks if b.machine or b is blocks[0]]
     columns = [[_to_own_baseline(row[index]) for row in block.cells] for block in chosen]
     measured = [cells for block, cells in zip(chosen, columns, strict=True) if block.machine]
@@ -269,7 +239,7 @@ def _ratios(spec: Spec, labels: list[str], blocks: Sequence[Block]) -> Iterator[
     if len(rows) > 1:
         sources = [b.machine.subtitle + "." if b.machine else b.legend for b in chosen]
         subtitle = " ".join(["Time relative to a baseline row, which shows 1.000.", *sources])
-        yield Chart(spec["name"], spec["title"], subtitle, labels, [Panel("ratio", series)])
+        yield Chart(spec.name, spec.title, subtitle, labels, [Panel("ratio", series)])
 
 
 def _to_own_baseline(ratio: Cell) -> Cell:

@@ -9,7 +9,7 @@ from scalarbench.operations import BY_NAME, CALLS, KERNEL, SINGLE, VARIABLE, Ope
 from scalarbench.report.machines import Machine, Timing
 from scalarbench.report.tables import sides, tablefile, values
 from scalarbench.report.tables.cells import Cell, Column, Table, doubt_notes, listing, number, texts
-from scalarbench.report.tables.tablefile import Spec
+from scalarbench.report.tables.tablefile import File, Record
 from scalarbench.spec.primitives import PRIMES, PRIMITIVES
 
 # The size of batch that stands for all where there is room for one.
@@ -107,7 +107,7 @@ def contests(machine: Machine) -> Iterator[Contest]:
 def contested() -> frozenset[str]:
     """The primitives for which the suite knows of other people's code."""
     libraries = [peer.name for peer in catalog.peers()]
-    cited = [record["primitive"] for record in _records(tablefile.load())]
+    cited = [record.primitive for record in _records(tablefile.load())]
     return frozenset([*map(sides.primitive_of, libraries), *cited])
 
 
@@ -168,25 +168,25 @@ def budgets(machines: Sequence[Machine]) -> Table:
     return result
 
 
-def published_records(files: Sequence[Spec] | None = None) -> Table:
+def published_records(files: Sequence[File] | None = None) -> Table:
     columns = [Column(head) for head in ("Job", "Software", "CPU")]
     columns += [Column("Cycles", numeric=True), Column("Statistic"), Column("Source")]
     rows = [
         [
-            Cell(f"{sides.title(record['primitive'])}, {BY_NAME[figure['operation']].title}"),
-            *texts(record["software"], figure["cpu"]),
-            number(figure["cycles"]),
-            *texts(record["statistic"], record["source"]),
+            Cell(f"{sides.title(record.primitive)}, {BY_NAME[figure.operation].title}"),
+            *texts(record.software, figure.cpu),
+            number(figure.cycles),
+            *texts(record.statistic, record.source),
         ]
         for record in _records(tablefile.load() if files is None else files)
-        for figure in record["figures"]
+        for figure in record.figures
     ]
     legend = ["These figures were not measured here. Cycles of different CPUs do not compare."]
     return Table("records-published", "Peers' published figures", columns, rows, legend, keys=3)
 
 
-def _records(files: Iterable[Spec]) -> list[Spec]:
-    return [record for file in files for record in file.get("records", [])]
+def _records(files: Iterable[File]) -> list[Record]:
+    return [record for file in files for record in file.records]
 
 
 def _heading(machine: Machine, *more: str) -> Cell:
@@ -229,6 +229,6 @@ def _budget(timing: Timing, machine: Machine) -> list[Cell]:
 
 
 @functools.cache
-def _papers_rows() -> set[str]:
-    tables = [spec for file in tablefile.load() for spec in file.get("table", [])]
-    return {word for spec in tables for row in spec["rows"] for word in row.get("of", [])}
+def _papers_rows() -> set[str | int]:
+    tables = [spec for file in tablefile.load() for spec in file.table]
+    return {word for spec in tables for row in spec.rows for word in row.of}

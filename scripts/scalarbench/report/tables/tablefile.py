@@ -1,5 +1,6 @@
-"""Reads and validates the table files of a published/ folder. See docs/table-files.md."""
+"""Reads and validates the table files of a published/ folder. See docs/report.md."""
 
+import contextlib
 import dataclasses
 import difflib
 import math
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, PlainValidator
 
 from scalarbench import paths, schema
 from scalarbench.errors import UserError
@@ -19,11 +20,37 @@ from scalarbench.operations import CALLS
 from scalarbench.report.tables import names
 from scalarbench.terminal import console
 
-# A paper, table, row, column or claim: what TOML gives for one of the classes below.
-Spec = dict[str, Any]
 MAX_BYTES = 1 << 20
 _THOUSANDS = "a number has no thousands separator: write 95437 or 95_437"
 
+
+def _figure(given: Any) -> float | None:
+    with contextlib.suppress(ValueError, TypeError):
+        if given == "-" or math.isfinite(float(given)):
+            return None if given == "-" else float(given)
+    raise ValueError('should be "-" or a number with no thousands separator')
+
+
+def _template(*words: str, **named: str) -> AfterValidator:
+    return AfterValidator(lambda text: _formats(text, *words, **named))
+
+
+def _formats(template: str, *words: str, **named: str) -> str:
+    try:
+        template.format(*words, **named)
+    except (ValueError, LookupError, AttributeError, TypeError):
+        allowed = "{unit}" if named else "a word's number, from {0}"
+        raise ValueError(f"braces may hold only {allowed}; one as text is written twice") from None
+    return template
+
+
+def _operation(name: str) -> str:
+    if name not in (known := [operation.name for operation in CALLS]):
+        raise ValueError(f"should be one of {', '.join(known)}")
+    return name
+
+
+Heading = Annotated[str, _template(unit="")]
 Index = Annotated[int, Field(ge=0)]
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 Positive = Annotated[Finite, Field(gt=0)]
@@ -41,13 +68,17 @@ class Published:
 
 @dataclass
 class Column:
-    name: str
-    measure: Expression | None = None
+    name: Heading
+    measure: Annotated[Expression, _template(*[""] * 100)] | None = None
     ratio: Index | None = None
     saving: tuple[Index, Index] | None = None
     optional: bool = False
     style: Style = "amount"
     series: str = ""
+
+    @property
+    def is_derived(self) -> bool:
+        return self.ratio is not None or self.saving is not None
 
 
 @dataclass
@@ -55,18 +86,26 @@ class Row:
     label: list[str]
     latex: list[str] = field(default_factory=list)
     of: list[str | int] = field(default_factory=list)
-    published: list[list[Finite | str]] = field(default_factory=list)
+    published: list[list[Annotated[float | None, PlainValidator(_figure)]]] = field(
+        default_factory=list
+    )
     baseline: bool = False
     note: str = ""
     absent: str = ""
-    style: Style = "amount"
+    style: Style | None = None
     over: Index | None = None
     x: Finite | None = None
+
+    def expression(self, column: Column) -> str | None:
+        """What its cell measures; None if it gives too few words for the column's template."""
+        with contextlib.suppress(IndexError):
+            return column.measure and column.measure.format(*self.of)
+        return None
 
 
 @dataclass
 class Panel:
-    axis: str
+    axis: Heading
     columns: Annotated[list[Index], Field(min_length=1)]
 
 
@@ -79,6 +118,14 @@ class Claim:
     note: str = ""
     below: Positive = 1
     within: Positive | None = None
+
+    def __post_init__(self) -> None:
+        if self.within and self.below != 1:
+            raise ValueError("should have below or within, not both")
+
+    @property
+    def expressions(self) -> list[str]:
+        return [each for pair in self.ratios for each in pair]
 
 
 @dataclass
@@ -98,10 +145,21 @@ class Table:
     panels: list[Panel] = field(default_factory=list)
     abscissa: str = ""
 
+    @property
+    def expressions(self) -> list[str]:
+        """All that its cells and claims measure."""
+        cells = [row.expression(column) for row in self.rows for column in self.columns]
+        return [*filter(None, cells), *(e for claim in self.claims for e in claim.expressions)]
+
+    def printed(self, row: Row, cpu: int) -> list[float | None]:
+        """The row's figures for one published CPU, with None in the columns that are derived."""
+        given = iter(row.published[cpu] if cpu < len(row.published) else [])
+        return [None if column.is_derived else next(given, None) for column in self.columns]
+
 
 @dataclass
 class RecordFigure:
-    operation: str
+    operation: Annotated[str, AfterValidator(_operation)]
     cpu: str
     cycles: Positive
 
@@ -122,13 +180,12 @@ class File:
     title: str = ""
     table: list[Table] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
+    # Where it was read from.
+    path: Path = Path()
 
 
-def load(out: Path | None = None) -> list[Spec]:
-    """The suite's files and those of `out`/published, which replace any of the same name.
-
-    Each gains `path`, and a default for `order`, `authors` and `title`.
-    """
+def load(out: Path | None = None) -> list[File]:
+    """The suite's files and those of `out`/published, which replace any of the same name."""
     found: dict[str, Path] = {}
     for folder in [paths.PUBLISHED, *([out / "published"] if out else [])]:
         for path in sorted(folder.glob("[!.]*")):
@@ -138,10 +195,10 @@ def load(out: Path | None = None) -> list[Spec]:
                 console.warn(f"{path} is not read: a table file's name ends in .toml")
     files = [read(path) for path in found.values()]
     _check_names(files)
-    return sorted(files, key=lambda file: file["order"])
+    return sorted(files, key=lambda file: file.order)
 
 
-def read(path: Path) -> Spec:
+def read(path: Path) -> File:
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for a table file")
     try:
@@ -156,7 +213,7 @@ def read(path: Path) -> Spec:
     _refuse(path, _faults(file))
     for warning in _slips(text, file):
         console.warn(f"{path}: {warning}")
-    return {"order": 0, "authors": path.stem, "title": "", **parsed, "path": path}
+    return dataclasses.replace(file, authors=file.authors or path.stem, path=path)
 
 
 def _refuse(path: Path, faults: Iterator[str]) -> None:
@@ -184,12 +241,6 @@ def _faults(file: File) -> Iterator[str]:
         yield "it has no [[table]] and no [[records]]"
     for i, table in enumerate(file.table):
         yield from (f"table[{i}].{fault}" for fault in _table_faults(table))
-    operations = [operation.name for operation in CALLS]
-    for i, record in enumerate(file.records):
-        for j, figure in enumerate(record.figures):
-            if figure.operation not in operations:
-                known = ", ".join(operations)
-                yield f"records[{i}].figures[{j}].operation: should be one of {known}"
 
 
 def _table_faults(table: Table) -> Iterator[str]:
@@ -197,13 +248,12 @@ def _table_faults(table: Table) -> Iterator[str]:
         yield from (f"rows[{i}].{fault}" for fault in _row_faults(table, row, first=not i))
     for i, column in enumerate(table.columns):
         yield from (f"columns[{i}].{fault}" for fault in _column_faults(table, column))
-    for i, claim in enumerate(table.claims):
-        if claim.within and claim.below != 1:
-            yield f"claims[{i}]: should have below or within, not both"
     for i, panel in enumerate(table.panels):
-        yield from _template_faults(f"panels[{i}].axis", panel.axis, unit="")
         yield from _index_faults(f"panels[{i}].columns", table, *panel.columns)
-    yield from _template_faults("figure_label", table.figure_label, *table.labels)
+    try:
+        _formats(table.figure_label, *table.labels)
+    except ValueError as error:
+        yield f"figure_label: {error}"
     if table.figure == "ratios" and all(column.ratio is None for column in table.columns):
         yield 'figure: "ratios" needs a column with ratio'
     if table.figure in ("bars", "lines") and not table.panels:
@@ -215,10 +265,6 @@ def _table_faults(table: Table) -> Iterator[str]:
 
 
 def _column_faults(table: Table, column: Column) -> Iterator[str]:
-    yield from _template_faults("name", column.name, unit="")
-    if column.measure:
-        # A row with too few words leaves the cell empty.
-        yield from _template_faults("measure", column.measure, *[""] * 100)
     yield from _index_faults("saving", table, *column.saving or ())
     if column.ratio is not None:
         yield from _index_faults("ratio", table, column.ratio)
@@ -236,33 +282,15 @@ def _row_faults(table: Table, row: Row, first: bool) -> Iterator[str]:
         yield from ["over: needs a row above"] * first
     if len(row.published) > len(table.published):
         yield f"published: is for {len(row.published)} CPUs; the table has {len(table.published)}"
-    given = sum(column.ratio is None and not column.saving for column in table.columns)
+    given = sum(not column.is_derived for column in table.columns)
     for i, figures in enumerate(row.published):
         if len(figures) > given:
             yield f"published[{i}]: has {len(figures)} figures for {given} column(s); {_THOUSANDS}"
-        for figure in figures:
-            if figure != "-" and not _is_number(figure):
-                yield f'published[{i}]: "{figure}" should be a number or "-"; {_THOUSANDS}'
-
-
-def _is_number(figure: float | str) -> bool:
-    try:
-        return math.isfinite(float(figure))
-    except ValueError:
-        return False
 
 
 def _index_faults(key: str, table: Table, *indices: int) -> Iterator[str]:
     if any(index >= len(table.columns) for index in indices):
         yield f"{key}: the columns are numbered from 0 to {len(table.columns) - 1}"
-
-
-def _template_faults(key: str, template: str, *words: str, **named: str) -> Iterator[str]:
-    try:
-        template.format(*words, **named)
-    except (ValueError, LookupError, AttributeError, TypeError):
-        allowed = "{unit}" if named else "a word's number, from {0}"
-        yield f"{key}: braces may hold only {allowed}; a brace as text is written twice"
 
 
 def _slips(text: str, file: File) -> Iterator[str]:
@@ -277,15 +305,15 @@ def _slips(text: str, file: File) -> Iterator[str]:
                 yield f"table[{i}].rows[{j}].label is printed as it is; LaTeX goes in the key latex"
 
 
-def _check_names(files: list[Spec]) -> None:
+def _check_names(files: list[File]) -> None:
     """No table's files may replace another's."""
     taken: dict[str, Path] = {}
     for file in files:
-        for i, table in enumerate(file.get("table", [])):
-            name, place = table["name"], f"{file['path']}: table[{i}].name"
+        for i, table in enumerate(file.table):
+            name, place = table.name, f"{file.path}: table[{i}].name"
             if fault := names.fault(name):
                 raise UserError(f"{place}: {fault}")
             for stem in (f"{name}{end}".lower() for end in ("", names.CLAIMS, names.BARE)):
                 if stem in taken:
                     raise UserError(f'{place}: "{name}" is taken by a table of {taken[stem]}')
-                taken[stem] = file["path"]
+                taken[stem] = file.path

@@ -140,14 +140,14 @@ def names(expression: str) -> list[str]:
     return [re.split("[@#]", _OPERATION.sub("", term))[0] for term in terms]
 
 
-def verdict(ratios: Sequence[Value], claim: dict[str, float]) -> str:
-    """Whether every ratio is under the claim's `below`, or `within` so much of 1."""
+def verdict(ratios: Sequence[Value], below: float = 1, within: float | None = None) -> str:
+    """Whether every ratio is under `below`, or `within` so much of 1."""
     if any(ratio.doubted for ratio in ratios):
         return DOUBTED
-    if "within" in claim:
-        slack = [(claim["within"] - abs(r.number - 1), r.margin) for r in ratios]
+    if within:
+        slack = [(within - abs(r.number - 1), r.margin) for r in ratios]
     else:
-        slack = [(claim.get("below", 1) - r.number, r.margin) for r in ratios]
+        slack = [(below - r.number, r.margin) for r in ratios]
     if all(room > margin for room, margin in slack):
         return HOLDS
     return FAILS if any(room <= -margin for room, margin in slack) else CLOSE
