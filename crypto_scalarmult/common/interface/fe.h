@@ -1,8 +1,17 @@
 /* A scalar field: one element at a time, in the type `fe`. Sizes are defined in contract.h.
  *
  * A result may be stored over an operand. No function branches on an element or a mask, and a mask
- * is all ones or zero. Each field says what size it calls carried, and how large an operand of a
- * product may be: at the least, a sum or difference of two carried elements.
+ * is all ones or zero. An operand of a product may be a sum or difference of carried elements:
+ *
+ *                              size of a carried element   terms in an operand
+ *   reference.h                         canonical                  any
+ *   p25519_radix25.h, p25519_radix51.h     1.01              2 (size 3.3)
+ *   p448_radix56.h                         1.01                     2
+ *   p256.h, p384.h                         1.07                     6
+ *   p521.h, p521_gs.h                      1.01                     6
+ *   p2213.h                                1.01                     5
+ *
+ * The fields on full words bound an element's value instead, each at its top.
  *
  * Where FIELD_DEGREE is 2, an element is in Fp2 and n is two numbers, the real part first. Such a
  * field may declare its prime field here too, under another prefix, so this file has no guard. */

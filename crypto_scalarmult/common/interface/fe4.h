@@ -5,7 +5,13 @@
  * and `fe4_packed`, for linear operations. They may be one type. All works lane by lane.
  *
  * The parameter `size` bounds x, as contract.h defines it, but in multiples of the size of the
- * field's products, which is 1 where they are carried. A number counts as a product. */
+ * field's products, which is 1 where they are carried. A number counts as a product. A step keeps
+ * every size at or below 7. The fields on 32-bit multipliers carry their products, and take
+ * operands of this size:
+ *
+ *   fe4_p25519_karatsuba.h   1
+ *   fe4_schoolbook.h         1 or 3, by the prime
+ *   fe4_p261.h               8 */
 #pragma once
 #include "contract.h"
 
@@ -21,7 +27,7 @@ PROTOTYPE fe4 fe4_unpack(fe4_packed x);
 PROTOTYPE fe4_packed fe4_add(fe4_packed x, fe4_packed y);
 /* A multiple of p less x, of size + 1. */
 PROTOTYPE fe4_packed fe4_negate(fe4_packed x, int size);
-/* x, carried if a product cannot take that size. */
+/* x, of a size up to 7, carried if a product cannot take that size. */
 PROTOTYPE fe4_packed fe4_fit(fe4_packed x, int size);
 
 /* x y and x^2, times FE4_FACTOR if the field defines it. A step passes as y the operand that is

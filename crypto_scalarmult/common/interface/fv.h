@@ -7,6 +7,16 @@
  *   a product    what a product gives, which is not carried;
  *   a sum        up to four operands or products, added or subtracted. One alone is a sum too.
  *
+ * Their sizes, which contract.h defines, are below these:
+ *
+ *                          carried   other operand   product of carried   of any operands
+ *   fv_split.h, 2^255 - 19   0.51        1.01                58                 160
+ *   fv_split.h, p261         0.51        1.01                20                  42
+ *   fv_fma_p448.h            1.01        1.01              2^14                2^14
+ *   fv_ifma_p25519.h         1.01        1.01               250                 250
+ *   fv_ifma_p261.h           1.01        1.01              2^11                2^11
+ *   fv_ifma_p448.h           1.01        1.01              2^13                2^13
+ *
  * The field also defines FV_RUN(call). That makes a call to a NOINLINE function in the
  * floating-point mode that the field needs, and all of the following must run inside one. */
 #pragma once
@@ -34,8 +44,9 @@ PROTOTYPE fv fv_add_multiple(fv a, u32 c, fv x);
 /* Products of operands. */
 PROTOTYPE fv fv_mul(fv a, fv b);
 PROTOTYPE fv fv_square(fv a);
-/* a b, where a is a product of results of fv_carry, and b is such a result. It may be larger than
- * other products: add no more than one of those to it before the carry. */
+/* a b, where b is a result of fv_carry and a is the square of one. In fv_split.h, a has a size
+ * below 40 and the result below 1700, or 211 for p261: add one product to it at most before the
+ * carry. In the other fields it is a product like any other. */
 PROTOTYPE fv fv_mul_uncarried(fv a, fv b);
 
 /* `set` in the lanes where the mask is all ones, and `clear` where it is zero. It may be secret. */

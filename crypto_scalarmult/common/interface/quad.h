@@ -3,7 +3,8 @@
  * builds the rest on these functions. Sizes are defined in contract.h.
  *
  * A lane has n "terms" if it is a sum or difference of n carried elements. No lane may have more
- * than 7, and in each lane the terms of a product's operands multiply to at most 12.
+ * than 7, and in each lane the terms of a product's operands multiply to at most 12. A carried
+ * element has a size below 0.51 on doubles, and below 1.01 on integers.
  *
  * A result may be stored over an operand. Nothing branches on an element or a mask. Products and
  * carries run only within WITH_LIMB_ROUNDING(call), where the call is NOINLINE.

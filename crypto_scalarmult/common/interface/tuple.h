@@ -3,7 +3,12 @@
  *
  * A product leaves columns, which only carry4 takes. Its operands are what carry4 leaves. The type
  * `window` holds a factor that is prepared for many products. A field of doubles also defines
- * TUPLE_RUN(call), which makes a call in the floating-point mode that it needs. */
+ * TUPLE_RUN(call), which makes a call in the floating-point mode that it needs.
+ *
+ *                      size of a carried limb   of an operand   a column over its weight
+ *   paired_radix21.h           1.001                2.002               2^52.97
+ *   paired_radix25.h           1.01                 3.3                 2^62.5
+ *   paired_2x4.h        2.01; 20.01 in limb 0      see field/parts/paired_carry.h */
 #pragma once
 #include "contract.h"
 
