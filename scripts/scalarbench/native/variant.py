@@ -42,6 +42,14 @@ class Variant(TypedDict, total=False):
     scheduled: list[str]
     # The checks that must pass. "chains" is the part of `arithmetic` on carry chains.
     proved: list[Literal["bounds", "arithmetic", "chains"]]
+    # For other people's code. One short clause, if it does less work than the contract asks.
+    caveat: str
+    # Its fixed base is only the variable-base call on the base point.
+    generic_base: bool
+    # Its single calls are batches of one, and are not timed.
+    batches_only: bool
+    # Its exchanges give x and no y.
+    x_alone: bool
 
 
 def load(directory: Path) -> dict[str, Any]:

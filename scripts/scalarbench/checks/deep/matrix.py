@@ -28,7 +28,7 @@ from scalarbench.checks.deep import (
 )
 from scalarbench.checks.deep.candidate import Candidate, NotApplicable, Skipped
 from scalarbench.errors import Failure, in_ci
-from scalarbench.native import bochs, cpu, pool
+from scalarbench.native import bochs, cpu, identity, pool
 from scalarbench.runfile import Entry, Status
 from scalarbench.terminal import console, display
 
@@ -93,6 +93,9 @@ def run(candidates: Sequence[Candidate], names: Sequence[str], by_name: bool) ->
 
     A check that cannot run fails the entry if it was asked for by name, and in CI.
     """
+    codes = pool.each(
+        lambda c: identity.built(c.implementation, c.settings[0]), candidates, lambda: None
+    )
     if any(CHECKS[name].shares_builds for name in names):
         builds = [built for candidate in candidates for built in candidate.builds]
         with console.progress("Building", len(builds)) as advance:
@@ -101,7 +104,10 @@ def run(candidates: Sequence[Candidate], names: Sequence[str], by_name: bool) ->
     with console.progress("Checking", len(jobs)) as advance:
         verdicts = iter(pool.each(lambda job: verdict(*job), jobs, advance))
     fatal = ("fail", "skipped") if by_name or in_ci() else ("fail",)
-    return [_entry(c, {name: next(verdicts) for name in names}, fatal) for c in candidates]
+    return [
+        _entry(candidate, code, {name: next(verdicts) for name in names}, fatal)
+        for candidate, code in zip(candidates, codes, strict=True)
+    ]
 
 
 def show(entries: Sequence[Entry]) -> None:
@@ -130,7 +136,9 @@ def show(entries: Sequence[Entry]) -> None:
     _reasons(entries, "fail", "FAILED", "red")
 
 
-def _entry(candidate: Candidate, checks: dict[str, str], fatal: tuple[str, ...]) -> Entry:
+def _entry(
+    candidate: Candidate, code: str, checks: dict[str, str], fatal: tuple[str, ...]
+) -> Entry:
     failed = [name for name, text in checks.items() if text.startswith(fatal)]
     status: Status = "failed" if failed else "ok"
     ran = not any(text.startswith("skipped: ") and "Bochs" in text for text in checks.values())
@@ -145,6 +153,7 @@ def _entry(candidate: Candidate, checks: dict[str, str], fatal: tuple[str, ...])
         target.constant_time,
         facts=candidate.facts,
         checks=checks,
+        code=code,
     )
 
 
