@@ -8,7 +8,7 @@ import pytest
 from planted import edited, verdict_of
 from scalarbench import paths
 from scalarbench.checks.fieldtest import expressions, operands
-from scalarbench.native import catalog
+from scalarbench.native import catalog, makeup
 from scalarbench.spec.primitives import PRIMITIVES
 from support import need
 
@@ -83,7 +83,9 @@ def test_avx512_fields_can_be_tested_in_bochs():
 def test_every_directory_has_a_field_with_expressions():
     for implementation in catalog.ours():
         headers = {name.removeprefix("common/") for name in implementation.files()}
-        assert set(expressions.for_headers(headers)) > {"number"}, implementation.name
+        found = expressions.for_headers(headers, makeup.INTERFACES)
+        fields = {interface for interface, chosen in found.items() if chosen}
+        assert fields == set(implementation.variant["fields"]), implementation.name
     named = {header for table in expressions.EXPRESSIONS.values() for header in table}
     assert all((paths.COMMON / header).is_file() for header in named)
 

@@ -135,7 +135,7 @@ def test_a_formula_without_a_claim_is_not_proved():
 
 def test_without_its_tools_the_check_is_skipped(monkeypatch):
     need("clang")
-    monkeypatch.setattr(arithmetic, "TOOLS", ("no_such_solver",))
+    monkeypatch.setattr(arithmetic, "TOOLS", {"no_such_solver": "no-such-solver"})
     assert verdict_of("arithmetic", edited(PORTABLE)).startswith("skipped: the module no_such")
 
 

@@ -1,19 +1,22 @@
 """Field operations, formulas, tables and assembly are right, for all inputs within the bounds."""
 
 import importlib.util
+import shlex
+import sys
 
 from scalarbench.checks.deep import proving
 from scalarbench.checks.deep.candidate import Candidate, Skipped
 from scalarbench.errors import Failure
 
-# The package's extra `proof`.
-TOOLS = ("z3", "flint", "capstone", "elftools")
+# The package's extra `proof`: each module, and what installs it.
+TOOLS = {"z3": "z3-solver", "flint": "python-flint", "capstone": "capstone"}
 
 
 def check(candidate: Candidate) -> str | None:
     cc, target = proving.clang_for(candidate), candidate.implementation
     if missing := [tool for tool in TOOLS if not importlib.util.find_spec(tool)]:
-        raise Skipped(f"the module {missing[0]} is not installed: it is in scalarbench[proof]")
+        advice = shlex.join([sys.executable, "-m", "pip", "install", *(TOOLS[x] for x in missing)])
+        raise Skipped(f"the module {missing[0]} is not installed: run {advice}")
     if not target.constant_time:
         return proving.VARIABLE_TIME
     from scalarbench.proofs.arithmetic import proof

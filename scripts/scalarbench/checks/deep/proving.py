@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from scalarbench.checks.deep.candidate import Candidate, NotApplicable, Skipped, need_amd64
 from scalarbench.errors import Failure
+from scalarbench.native import makeup
 
 # The code may well be right, so this fails only where the directory declares the proof.
 NOT_PROVED = "not proved"
@@ -18,7 +19,7 @@ T = TypeVar("T")
 
 def clang_for(candidate: Candidate) -> str:
     """The first clang that --cc names, or else the default one. Raises if no proof can run."""
-    if candidate.implementation.kind != "implementation":
+    if not makeup.is_on_common(candidate.implementation):
         raise NotApplicable("not written on common/")
     if candidate.implementation.features:
         need_amd64()

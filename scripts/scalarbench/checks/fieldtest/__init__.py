@@ -13,18 +13,20 @@ from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
 
 HERE = Path(__file__).parent
-# The lines of smult.c that choose its prime and its field.
-_CHOICES = re.compile(rb'^#(?:define .*|include "common/(?:params|field)/.*)', re.MULTILINE)
+# A directory has its prime and its field before its first method or table.
+_METHODS = re.compile(rb'^#include "common/(?:curve|tables)/', re.MULTILINE)
+_CHOICES = re.compile(rb'^#(?:define .*|include "common/field/.*)', re.MULTILINE)
+_NAMES = re.compile(rb"^(?:NOINLINE|static) \w+ (\w+)\(", re.MULTILINE)
 
 
 def compare(
     implementation: Implementation, setting: Setting, runnable: Callable[[Path], Program]
 ) -> None:
     """Raises Failure at the first wrong result."""
-    files = implementation.files()
+    files = makeup.included(implementation.files())
     headers = {name.removeprefix("common/") for name in files}
     if not (fields := makeup.of(implementation).fields):
-        raise Failure("variant.toml names none of the field interfaces")
+        raise Failure("it includes none of the headers of common/interface/")
     tests = expressions.for_headers(headers, ("number", *fields))
     if missing := [interface for interface, chosen in tests.items() if not chosen]:
         raise Failure(f"variant.toml names the field {missing[0]}, whose header is not included")
@@ -35,19 +37,19 @@ def compare(
 
 def _sources(files: dict[str, bytes], interface: str, chosen: Sequence[str]) -> dict[str, bytes]:
     """USES_NAME tells the interface's header that the directory includes NAME.h."""
-    shared = {name: text for name, text in files.items() if name.startswith("common/")}
+    first, *rest = _METHODS.split(files["smult.c"], maxsplit=1)
+    own = {name: (HERE / name).read_bytes() for name in (f"{interface}.h", "driver.h")}
+    # The directory may have functions of the same names as the test.
+    names = {"value", *(name.decode() for name in _NAMES.findall(b"".join(own.values())))}
     lines = [
-        *(line.decode() for line in _CHOICES.findall(files["smult.c"])),
-        *(f"#define USES_{Path(name).stem}" for name in sorted(shared)),
+        *(f"#define USES_{Path(name).stem}" for name in sorted(files) if "common/" in name),
+        *(f"#define {name} tested_{name}" for name in sorted(names)),
         f"#define EXPRESSIONS {' '.join(f'CASE({i}, {text})' for i, text in enumerate(chosen))}",
-        '#include "interface.h"\n#include "driver.h"\n',
+        *(f'#include "tested_{name}"' for name in own),
     ]
-    own = {
-        "test.c": "\n".join(lines).encode(),
-        "interface.h": (HERE / f"{interface}.h").read_bytes(),
-        "driver.h": (HERE / "driver.h").read_bytes(),
-    }
-    return with_common(shared | own)
+    main = b"\n".join([first, *_CHOICES.findall(b"".join(rest)), *map(str.encode, lines), b""])
+    sources = {f"tested_{name}": text for name, text in own.items()}
+    return with_common(files | sources | {"smult.c": main, "crypto_scalarmult.h": b""})
 
 
 def _run(implementation: Implementation, program: Program, chosen: Sequence[str]) -> None:
@@ -55,7 +57,8 @@ def _run(implementation: Implementation, program: Program, chosen: Sequence[str]
     primitive = implementation.primitive
     lanes, factor, degree = map(int, program.run("describe").split())
     model = Model(primitive.p, factor, degree)
-    rows = operands.rows(primitive.p, implementation.variant["limbs"], lanes)
+    limbs = implementation.variant.get("limbs", -(-primitive.p.bit_length() // 52))
+    rows = operands.rows(primitive.p, limbs, lanes)
     encoded = [primitive.point(*a, *b, *c) for a, b, c in rows]
     output = program.run(
         stdin=b"".join(bytes([i]) + row for i in range(len(chosen)) for row in encoded)

@@ -28,8 +28,7 @@ EXPRESSIONS = {
         ],
     },
     "scalar": {
-        "field/parts/limbwise.h": _SCALAR,
-        "field/parts/amd64.h": _SCALAR,
+        "interface/fe.h": _SCALAR,
         "field/parts/signed_limbs.h": _SIGNED,
         "field/parts/solinas.h": _SIGNED,
         "curve/parts/element.h": ["negate(a)", "invert(a)"],
@@ -37,7 +36,7 @@ EXPRESSIONS = {
         "prime/p521.h": ["fermat(a)"],
     },
     "fe4": {
-        "field/parts/fe4.h": [
+        "interface/fe4.h": [
             *("add(a, b)", "negate(a)", "mul(a, b)", "square(a)", "hadamard(a, 1)"),
             *("mul(hadamard(a, 1), hadamard(b, 1))", "square(hadamard(mul(a, b), 1))"),
             "mul(hadamard(sum(a, 3), 3), hadamard(sum(b, 3), 3))",
@@ -48,7 +47,7 @@ EXPRESSIONS = {
         "curve/kummer4.h": ["square_scaled_hadamard(hadamard(a, 1), hadamard(b, 1), 1699, 1700)"],
     },
     "fv": {
-        "field/parts/fv.h": [
+        "interface/fv.h": [
             *("add(a, b)", "sub(a, b)", "mul(a, b)", "carry(sub(mul(a, b), mul(a, c)))"),
             "mul(carry(add(mul(a, b), mul(a, b))), carry(sub(c, mul(a, b))))",
             *("either(0, a, b)", "either(1, a, b)", "exchange(a, 1)", "exchange(a, 2)"),
@@ -60,7 +59,7 @@ EXPRESSIONS = {
         "curve/comb.h": ["through_words(a)"],
     },
     "tuple": {
-        "field/parts/paired_linear.h": [
+        "interface/tuple.h": [
             *("sub(a, b)", "carry(mul(a, b))", "carry(square(a))", "carry(mul(sub(a, b), c))"),
             "carry(mul(difference_sum(scale_add(c, 0, a)), sum_difference(scale_add(c, 0, b))))",
             *("carry(square(sum_difference(mul(a, b))))", "difference_sum(square(a))"),
@@ -69,7 +68,7 @@ EXPRESSIONS = {
         ],
     },
     "quad": {
-        "field/parts/quad.h": [
+        "interface/quad.h": [
             *("add(a, b)", "sub(a, b)", "negate(a)", "carry(sum(a, 7))"),
             *("carry(negate(sum(a, 7)))", "mul(a, b)", "square(a)", "sub(mul(a, b), square(c))"),
             *("mul(sum(a, 3), sum(b, 4))", "mul(sum(a, 6), negate(sum(b, 2)))"),
@@ -79,23 +78,11 @@ EXPRESSIONS = {
         ],
     },
 }
-ENTRANCES = {
-    *(
-        "divide.h",
-        "field/parts/limbwise.h",
-        "field/parts/amd64.h",
-        "field/parts/fe4.h",
-        "field/parts/fv.h",
-    ),
-    *("field/parts/paired_linear.h", "field/parts/quad.h"),
-}
 
 
-def for_headers(headers: set[str], interfaces: Sequence[str] = ()) -> dict[str, list[str]]:
-    """The expressions of those interfaces, or else of all with a header among ENTRANCES."""
-    entered = [name for name, table in EXPRESSIONS.items() if headers & ENTRANCES & set(table)]
+def for_headers(headers: set[str], interfaces: Sequence[str]) -> dict[str, list[str]]:
     return {
         interface: [text for header, texts in table.items() if header in headers for text in texts]
         for interface, table in EXPRESSIONS.items()
-        if interface in (interfaces or entered)
+        if interface in interfaces
     }

@@ -63,23 +63,34 @@ class Site(NamedTuple):
 Inputs = tuple[tuple[Shape | None, ...], ...]
 
 
+Sites = dict[Site, dict[Inputs, None]]
+
+
 class Recorder:
-    def __init__(self, machine: Machine, watched: dict[str, list[Parameter]]) -> None:
+    """Reads each call of a function as each of its signatures would have it."""
+
+    def __init__(self, machine: Machine, watched: dict[str, dict[str, list[Parameter]]]) -> None:
         self.machine, self.watched = machine, watched
-        self.calls: dict[str, dict[Site, dict[Inputs, None]]] = {}
+        # By name and signature: the calls, or why one of them does not fit.
+        self.calls: dict[str, dict[str, Sites | Unsupported]] = {}
         machine.watchers = dict.fromkeys(watched, self._watch)
 
     def _watch(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
-            if len(arguments) != len(self.watched[name]):
-                raise Unsupported(f"{name}, whose parameters are not those of its claim")
-            pairs = list(zip(self.watched[name], arguments, strict=True))
-            site = Site(self.machine.floats.control, tuple(_place(*pair, pairs) for pair in pairs))
-            inputs = tuple(_shapes(*pair) for pair in pairs)
-            self.calls.setdefault(name, {}).setdefault(site, {})[inputs] = None
+            seen = self.calls.setdefault(name, {})
+            for signature, parameters in self.watched[name].items():
+                if isinstance(sites := seen.setdefault(signature, {}), dict):
+                    try:
+                        self._record(sites, list(zip(parameters, arguments, strict=True)))
+                    except Unsupported as misfit:
+                        seen[signature] = misfit
             return function(*arguments)
 
         return call
+
+    def _record(self, sites: Sites, pairs: list[tuple[Parameter, Any]]) -> None:
+        site = Site(self.machine.floats.control, tuple(_place(*pair, pairs) for pair in pairs))
+        sites.setdefault(site, {})[tuple(_shapes(*pair) for pair in pairs)] = None
 
 
 def _place(parameter: Parameter, x: Any, pairs: list[tuple[Parameter, Any]]) -> Any:

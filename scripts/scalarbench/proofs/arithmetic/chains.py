@@ -12,7 +12,6 @@ from scalarbench.proofs.arithmetic.residues import Residues
 from scalarbench.proofs.bounds import integers, memory, words
 from scalarbench.proofs.bounds.integers import Int
 from scalarbench.proofs.bounds.machine import Machine
-from scalarbench.proofs.claims import coverage
 from scalarbench.proofs.ir import inline
 from scalarbench.proofs.ir.reader import Module
 from scalarbench.proofs.solver.linear import Linear
@@ -54,9 +53,9 @@ def _times_mu(r: Parts, a: Parts) -> Sequence[Parts]:
     return [_sum((-1, r), (2, a), (1, [integers.scale(a[1], -1), a[0]]))]
 
 
-# Carried is below p in the first field, and at most p in each part of the second.
+# By the prime. Carried is below p in the first field, and at most p in each part of the second.
 OPERATIONS = {
-    "p256189_amd64.h": {
+    2**256 - 189: {
         "fe_add": _linear("aCA aAC", (-1, 1, 1)),
         "fe_sub": _linear("aAC cCC", (-1, 1, -1)),
         "fe_carry": _linear("R", (-1, 1)),
@@ -68,7 +67,7 @@ OPERATIONS = {
         "fe_mul": Operation("cAA", _product),
         "fe_square": Operation("cA", lambda r, a: _product(r, a, a)),
     },
-    "p1271_amd64.h": {
+    2**127 - 1: {
         "fe_add": _linear("cCC", (-1, 1, 1)),
         "fe_sub": _linear("cCC", (-1, 1, -1)),
         "fe_mul2": _linear("cC", (-1, 2)),
@@ -126,9 +125,8 @@ def _prove(machine: Machine, primitive: Primitive, name: str, operation: Operati
 
 
 def of(module: Module, primitive: Primitive, cc: str) -> Iterator[tuple[str, Callable[[], None]]]:
-    """Nothing, unless the directory has one of the two fields."""
+    """For a saturated field. Nothing, unless it has one of the two primes."""
     machine = _Machine(module, cc)
-    if "fe_mul" in module.functions:
-        for name, operation in OPERATIONS.get(coverage.source(machine, "fe_mul")[1], {}).items():
-            if name in module.functions:
-                yield name, partial(_prove, machine, primitive, name, operation)
+    for name, operation in OPERATIONS.get(primitive.p, {}).items():
+        if name in module.functions:
+            yield name, partial(_prove, machine, primitive, name, operation)

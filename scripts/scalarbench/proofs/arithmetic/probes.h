@@ -1,5 +1,6 @@
 /* Follows a directory's smult.c, so that the proof can ask each field where its limbs lie. For a
- * type, `load` makes one of numbers and `store` gives the number in a lane. */
+ * type, `load` makes one of numbers and `store` gives the number in a lane. HAS_name is defined if
+ * the directory has a function of that name. */
 #define LAYOUT(name, type, lanes, load, store)                                                     \
   const int layout_##name[] = {sizeof(type), sizeof((type *)0)->v[0], lanes};                      \
   void layout_load_##name(type *x, const number *n) { load; }                                      \
@@ -25,10 +26,10 @@ LAYOUT(columns, tuple, 2, *x = columns2(&n[0], &n[1]), tuple other = *x;
        carry4(x, AS_THEY_ARE, &other, AS_THEY_ARE); tuple_to_number(n, x, lane))
 #endif
 
-#ifdef USES_raised_montgomery
+#ifdef HAS_fv_raise
 LAYOUT(raised, fv, 4, *x = fv_raise(fv_from_numbers(n)), fv_to_number(n, fv_raise(*x), lane))
 #endif
-#ifdef USES_p25519_radix52
+#ifdef HAS_r52_from_numbers
 LAYOUT(r52, r52, VEC_LANES, *x = r52_from_numbers(n), fv_to_number(n, r52_to_fv(*x), lane))
 #endif
 
@@ -36,7 +37,7 @@ LAYOUT(r52, r52, VEC_LANES, *x = r52_from_numbers(n), fv_to_number(n, r52_to_fv(
 const int layout_lanes[] = {VEC_LANES};
 #endif
 
-#ifdef USES_p521_split
+#ifdef HAS_split_mul
 void inlined_mul(quad *r, const quad *a, const quad *b) { quad_mul_lifted(r, a, b); }
 void inlined_square(quad *r, const quad *a) { quad_square_lifted(r, a); }
 #endif

@@ -1,5 +1,6 @@
 """Proves one directory: every part that docs/soundness.md names."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -68,9 +69,11 @@ def prove(subject: Subject, only: Callable[[str], bool] = bool) -> Report:
 
 def _module(subject: Subject, scheduled: bool = False) -> Module:
     names = [f"LAYOUT_{name}" for name in subject.makeup.fields]
-    names += [f"USES_{Path(name).stem}" for name in subject.files if name.endswith(".h")]
+    probes = (HERE / "probes.h").read_bytes()
+    text = b"".join(makeup.included(subject.files).values())
+    names += [f"HAS_{x.decode()}" for x in re.findall(rb"HAS_(\w+)", probes) if b" %s(" % x in text]
     parts = [b"#undef UNSCHEDULED"] * scheduled + [subject.files["smult.c"]]
-    parts += [*(f"#define {name}".encode() for name in names), (HERE / "probes.h").read_bytes()]
+    parts += [*(f"#define {name}".encode() for name in names), probes]
     return bounds.emit(subject.files | {"smult.c": b"\n".join(parts)}, subject.features, subject.cc)
 
 
@@ -82,7 +85,7 @@ def _parts(subject: Subject) -> Iterator[Part]:
     if subject.primitive.degree > 1 and not subject.makeup.saturated:
         raise Unsupported("elements of an extension field")
     primitive, module = subject.primitive, _module(subject)
-    if operations := list(chains.of(module, primitive, subject.cc)):
+    if subject.makeup.saturated and (operations := list(chains.of(module, primitive, subject.cc))):
         yield from operations
         raise Unsupported("formulas on elements that are bounded as wholes")
     if primitive.degree > 1:
@@ -92,16 +95,15 @@ def _parts(subject: Subject) -> Iterator[Part]:
     assembled = {
         n: objects.assemble(text, subject.cc, subject.features) for n, text in files.items()
     }
-    found = survey.of(
-        primitive, layouts, [f for each in assembled.values() for f in each.functions]
-    )
+    covered = coverage.of(primitive, layouts)
+    routines = [name for each in assembled.values() for name in each.functions]
+    found = survey.of(primitive, layouts, covered, routines)
     layouts.name_operands(found.products)
-    claims = coverage.of(layouts.machine).claimed
 
     for name in found.unclaimed:
-        yield name, partial(_lacking, "a function of which nothing is claimed")
+        yield name, partial(_lacking, "a function that no claim fits by name and parameters")
     for name, sites in found.claimed.items():
-        yield name, partial(formulas.prove, primitive, layouts, name, claims[name], sites)
+        yield name, partial(formulas.prove, primitive, layouts, name, covered.claimed[name], sites)
     for name, check in tables.of(primitive, found.constants):
         yield name, partial(check, primitive, layouts)
     for file, routine in assembled.items():
@@ -121,7 +123,7 @@ def _prove_file(module: Module, cc: str, routine: objects.Object, found: survey.
 def _prove_inlined(subject: Subject, layouts: Layouts) -> None:
     names = [name for name in layouts.module.functions if name.startswith("inlined_")]
     if not names:
-        raise Unsupported("assembly that probes.h does not reach")
+        raise Unsupported("a file that is missing, or whose functions probes.h does not name")
     shipped, size = _module(subject, scheduled=True), layouts.named("quad").size
     for name in names:
         scheduled.prove_inline(layouts.module, shipped, subject.cc, name, size)

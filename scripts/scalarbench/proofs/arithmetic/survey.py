@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scalarbench.proofs.arithmetic import calls
-from scalarbench.proofs.arithmetic.calls import Buffers, Inputs, Site
+from scalarbench.proofs.arithmetic.calls import Buffers, Sites
 from scalarbench.proofs.arithmetic.layouts import Layouts
 from scalarbench.proofs.bounds import proof as bounds
-from scalarbench.proofs.claims import coverage
+from scalarbench.proofs.claims.coverage import Coverage
 from scalarbench.proofs.ir.reader import Unsupported
 from scalarbench.spec.primitives import Primitive
 
 
 @dataclass(frozen=True)
 class Survey:
-    # The calls of each claimed function, and of each routine that is in assembly.
-    claimed: dict[str, dict[Site, dict[Inputs, None]]]
+    # The calls of each claimed function by signature, and of each routine that is in assembly.
+    claimed: dict[str, dict[str, Sites | Unsupported]]
     routines: dict[str, list[Buffers]]
     # The functions that ran, need a claim, and have none.
     unclaimed: list[str]
@@ -27,10 +27,15 @@ class Survey:
     contracts: set[tuple[str, tuple[int, ...]]]
 
 
-def of(primitive: Primitive, layouts: Layouts, routines: Iterable[str]) -> Survey:
+def of(
+    primitive: Primitive, layouts: Layouts, covered: Coverage, routines: Iterable[str]
+) -> Survey:
     machine = layouts.new_machine(coarse=True)
-    numbers, covered = bounds.add_contracts(machine), coverage.of(machine)
-    watched = {name: calls.parameters(c.signature, layouts) for name, c in covered.claimed.items()}
+    numbers = bounds.add_contracts(machine)
+    watched = {
+        name: {each.signature: calls.parameters(each.signature, layouts) for each in claims}
+        for name, claims in covered.claimed.items()
+    }
     recorder = calls.Recorder(machine, watched)
     buffers = calls.BufferRecorder(machine, routines)
     if bounds.run(machine, primitive):

@@ -66,10 +66,6 @@ class Machine:
         """The size of each global that has been used."""
         return {name: block.size for name, block in self._blocks.items()}
 
-    def follow(self, name: str, *arguments: Any) -> Any:
-        """Call without a summary, so that the results keep their polynomials."""
-        return self._translate(name)(*arguments)
-
     def bind(self, name: str, function: Callable[..., Any]) -> None:
         if name in self.watchers:
             function = self.watchers[name](name, function)
@@ -86,14 +82,22 @@ class Machine:
         loops = any("!llvm.loop" in line for line in lines)
         return len(lines) + SMALL * loops + sum(map(self.weight, self.callees(name)))
 
+    def _parameters(self, name: str) -> list[Type]:
+        tail = self.module.functions[name].header.partition(f"@{name}(")[2]
+        types, parser = [], Parser(self.module, tail)
+        while not parser.take(")"):
+            types.append(parser.operand()[0])
+        return types
+
+    def kinds(self, name: str) -> list[str]:
+        """Of each parameter. A struct, even a returned one, is a pointer."""
+        return [each.kind for each in self._parameters(name)]
+
     def _widths(self, name: str) -> list[int]:
         """Of the result and each parameter, or of their lanes; 0 for a struct."""
-        head, _, tail = self.module.functions[name].header.partition(f"@{name}(")
-        result = re.sub(r"\b(define|internal|dso_local|hidden)\b", "", head)
-        widths, parser = [Parser(self.module, result).type().bits], Parser(self.module, tail)
-        while not parser.take(")"):
-            widths.append(parser.operand()[0].bits)
-        return widths
+        head = self.module.functions[name].header.partition(f"@{name}(")[0]
+        result = Parser(self.module, re.sub(r"\b(define|internal|dso_local|hidden)\b", "", head))
+        return [each.bits for each in (result.type(), *self._parameters(name))]
 
     def _translate(self, name: str) -> Callable[..., Any]:
         translation = Translation(self.module, self.module.functions[name])

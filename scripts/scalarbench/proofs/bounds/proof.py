@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from scalarbench.errors import Failure
-from scalarbench.native import compiling, toolchain
+from scalarbench.native import compiling, makeup, toolchain
 from scalarbench.proofs.bounds import integers, memory, words
 from scalarbench.proofs.bounds.contracts import PARAMETERS, Numbers
 from scalarbench.proofs.bounds.integers import Int
@@ -17,14 +17,14 @@ from scalarbench.spec.primitives import Primitive
 
 # No pass runs, so the IR is the C as written. Contraction is off: see docs/bounds.md.
 FLAGS = (
-    *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-gline-tables-only"),
+    *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-g"),
     *("-ffp-contract=off", "-DUNSCHEDULED", "-DCRYPTO_NAMESPACE(name)=crypto_scalarmult_##name"),
 )
 SIZES = b"\nconst int bounds_sizes[] = {P_BITS, DIGIT_BITS};\n"
 SINGLES = "crypto_scalarmult", "crypto_scalarmult_base"
 BATCHES = "crypto_scalarmult_batch", "crypto_scalarmult_base_batch"
 # None, one alone, and whole groups of four or eight lanes followed by a partial one.
-BATCH_COUNTS = (0, 1, 11)
+BATCH_COUNTS = (0, 1, 15)
 CANNOT_FOLLOW = "the proof cannot follow"
 
 
@@ -54,7 +54,7 @@ def _explain(module: Module, primitive: Primitive) -> str:
 
 def emit(files: dict[str, bytes], features: Sequence[str], cc: str = "clang") -> Module:
     """The IR of smult.c among the files. Raises Failure."""
-    sources = {name: text for name, text in files.items() if not name.endswith(".S")}
+    sources = makeup.included(files)
     sources |= {"smult.c": files["smult.c"] + SIZES, "crypto_scalarmult.h": b""}
     [ir] = compiling.compile_files(sources, toolchain.limited(cc, features, "-O0"), FLAGS).objects
     return Module(ir.read_text())

@@ -1,7 +1,10 @@
-"""The register of claims: what each function of common/ is said to compute."""
+"""The register of claims: what a function of a given name and parameters is said to compute.
+
+docs/design/claims.md explains the notation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from scalarbench.proofs.claims.frame import Frame
 
@@ -15,15 +18,20 @@ class Claim:
     statement: Statement
     # Whether it is of an operation of a field, and not of a formula.
     operation: bool = False
+    # The model of the curves that it is for, if it is of points in certain coordinates.
+    model: str = ""
+    # The other functions that it runs, and so proves too.
+    covers: tuple[str, ...] = ()
 
 
-# By a function's name, which for a formula comes after its header's and a colon.
-CLAIMS: dict[str, Claim] = {}
+# By a function's name. Of those that fit its parameters, one must hold.
+CLAIMS: dict[str, list[Claim]] = {}
 
 
-def claim(names: str, signature: str, operation: bool = False) -> Callable[[Statement], Statement]:
+def claim(names: str, signature: str, **options: Any) -> Callable[[Statement], Statement]:
     def register(statement: Statement) -> Statement:
-        CLAIMS.update(dict.fromkeys(names.split(), Claim(signature, statement, operation)))
+        for name in names.split():
+            CLAIMS.setdefault(name, []).append(Claim(signature, statement, **options))
         return statement
 
     return register

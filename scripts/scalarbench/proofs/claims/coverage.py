@@ -1,55 +1,96 @@
 """Which functions of a directory need a claim, and which of those have one."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
+from scalarbench.proofs.arithmetic import calls
+from scalarbench.proofs.arithmetic.layouts import Layouts
 from scalarbench.proofs.bounds.contracts import PARAMETERS
 from scalarbench.proofs.bounds.machine import Machine
 from scalarbench.proofs.bounds.proof import BATCHES, SINGLES
 from scalarbench.proofs.claims import edwards, ladders, operations, points
 from scalarbench.proofs.claims.claim import CLAIMS, Claim
+from scalarbench.proofs.ir.reader import Unsupported
+from scalarbench.spec.primitives import Primitive
 
 # Importing these registers their claims.
 SOURCES = edwards, ladders, operations, points
 # Functions that multiply elements and have no claim. Each operation in them is proved, and that
 # they make the right sequence of operations is tested. docs/soundness.md lists them.
 COMPOSITIONS = {"table_build", "comb_total", "comb_sum", "batch_chunk"}
-# These are proved within the claim of the step that uses their result.
-WITHIN_A_STEP = {"prepare_x1"}
+# What the IR may have for each kind of parameter.
+_KINDS = {"buffer": "pointer", "unused": "pointer", "int": "int", "mask": "int", "masks": "vector"}
 
 
 @dataclass
 class Coverage:
     """The functions that the entry points reach without passing through a claimed one."""
 
-    claimed: dict[str, Claim] = field(default_factory=dict)
+    claimed: dict[str, list[Claim]] = field(default_factory=dict)
     # Those that belong to a field or multiply its elements, and have no claim.
     unclaimed: list[str] = field(default_factory=list)
 
 
-def source(machine: Machine, name: str) -> tuple[str, str]:
-    """The folder and the header of a function."""
+def source(machine: Machine, name: str) -> str:
+    """The path of a function's file."""
     path, _ = machine.module.location(machine.module.functions[name].header) or ("", 0)
-    folder, _, header = path.rpartition("/")
-    return folder.removesuffix("/parts").rpartition("/")[2], header
+    return os.path.normpath(path)
 
 
-def of(machine: Machine) -> Coverage:
-    coverage = Coverage()
-    names = [name for name in SINGLES + BATCHES if name in machine.module.functions]
-    for name in names:
-        folder, header = source(machine, name)
-        callees = machine.callees(name)
-        found = CLAIMS.get(f"{header}:{name}") or (CLAIMS.get(name) if folder == "field" else None)
-        if found:
-            coverage.claimed[name] = found
-        elif name not in PARAMETERS and name not in WITHIN_A_STEP:
-            of_a_field = folder == "field" and not machine.is_arithmetic(name)
-            # comb_quad.h has a function of this name too, which multiplies points.
-            multiplies = any(
-                callee in operations.PRODUCTS and source(machine, callee)[1] != "comb_quad.h"
-                for callee in callees
-            )
-            if (of_a_field or multiplies) and name not in COMPOSITIONS:
-                coverage.unclaimed.append(name)
-            names += [callee for callee in dict.fromkeys(callees) if callee not in names]
-    return coverage
+def is_ours(machine: Machine, name: str) -> bool:
+    return "/common/" in f"/{source(machine, name)}"
+
+
+def _fit(machine: Machine, name: str, parameters: list[calls.Parameter]) -> bool:
+    """A buffer must hold a whole number of the objects that its parameter points to."""
+    sizes = machine.module.object_sizes(name)[-len(parameters) :]
+    kinds = [_KINDS[each.kind] for each in parameters]
+    pairs = zip(parameters, sizes, strict=False)
+    return kinds == machine.kinds(name) and all(x.size % size == 0 for x, size in pairs)
+
+
+def of(primitive: Primitive, layouts: Layouts) -> Coverage:
+    machine = layouts.machine
+
+    @cache
+    def fitting(name: str) -> list[Claim]:
+        found = []
+        for claim in CLAIMS.get(name, ()):
+            with suppress(Unsupported):  # a type that the directory lacks
+                parameters = calls.parameters(claim.signature, layouts)
+                if claim.model in ("", primitive.curve["model"]) and _fit(
+                    machine, name, parameters
+                ):
+                    found.append(claim)
+        return found
+
+    def is_product(name: str) -> bool:
+        """comb_quad.h has a comb_multiply too, which is of points."""
+        return name in operations.PRODUCTS and (name != "comb_multiply" or bool(fitting(name)))
+
+    # A field is what lies in common/field/, or in a header of one's own beside a product.
+    products = operations.PRODUCTS & machine.module.functions.keys()
+    fields = {source(machine, name) for name in products if not is_ours(machine, name)}
+
+    def is_of_a_field(name: str) -> bool:
+        path = source(machine, name)
+        return "common/field/" in path or (path in fields and path.endswith(".h"))
+
+    def walk(covered: set[str]) -> Coverage:
+        coverage = Coverage()
+        names = [name for name in SINGLES + BATCHES if name in machine.module.functions]
+        for name in names:
+            if claims := fitting(name):
+                coverage.claimed[name] = claims
+            elif name not in PARAMETERS and name not in covered:
+                callees = dict.fromkeys(machine.callees(name))
+                of_a_field = is_of_a_field(name) and not machine.is_arithmetic(name)
+                if (of_a_field or any(map(is_product, callees))) and name not in COMPOSITIONS:
+                    coverage.unclaimed.append(name)
+                names += [callee for callee in callees if callee not in names]
+        return coverage
+
+    reached = walk(set()).claimed.values()
+    return walk({name for claims in reached for claim in claims for name in claim.covers})

@@ -1,12 +1,15 @@
 """What the formulas on Edwards points compute, those of the Montgomery curves' comb included."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from scalarbench.proofs.arithmetic.residues import Polynomial
 from scalarbench.proofs.claims import laws
 from scalarbench.proofs.claims.claim import claim
 from scalarbench.proofs.claims.frame import Frame
 from scalarbench.proofs.claims.laws import Edwards, Point, Ratio, is_extended, same
+
+formula = partial(claim, model="edwards")
 
 
 def _extended(point: Point, z: Polynomial) -> list[Polynomial]:
@@ -27,19 +30,19 @@ def _is_double(
     is_extended(f, found, curve.add(p, p), [z, *curve.doubling_denominators(p)])
 
 
-@claim("edwards_point.h:point_from_affine", ">fe*4 <fe <fe")
+@formula("point_from_affine", ">fe*4 <fe <fe")
 def _from_affine(f: Frame) -> None:
     point = f.take(1)[0], f.take(2)[0]
     is_extended(f, f.result(0), point, [])
 
 
-@claim("edwards_point.h:point_to_affine", ">fe >fe <fe*4")
+@formula("point_to_affine", ">fe >fe <fe*4")
 def _to_affine(f: Frame) -> None:
     x, y, z = f.take(2, 0, 1, 2)
     f.equal([f.result(0)[0] * z, f.result(1)[0] * z], [x, y], "a coordinate")
 
 
-@claim("edwards.h:point_double", "<>fe*4 int")
+@formula("point_double", "<>fe*4 int")
 def _double(f: Frame) -> None:
     curve = laws.edwards(f)
     p, [z] = curve.point(f), f.variables(1)
@@ -47,7 +50,7 @@ def _double(f: Frame) -> None:
     _is_double(f, curve, f.result(0, *range(4 if f.public(1) else 3)), p, z)
 
 
-@claim("edwards.h:point_add_entry", "<>fe*4 <fe*4 int")
+@formula("point_add_entry", "<>fe*4 <fe*4 int")
 def _add(f: Frame) -> None:
     curve, (x1, y1, z1, x2, y2, z2) = laws.edwards(f), f.variables(6)
     f.give(0, _extended((x1, y1), z1))
@@ -75,7 +78,7 @@ def _quad_entry(curve: Edwards, point: Point, z: Polynomial) -> list[Polynomial]
     return [y - x, y + x, 2 * z, 2 * curve.d * t]
 
 
-@claim("edwards_quad.h:isogeny", ">quad <fe <fe")
+@formula("isogeny", ">quad <fe <fe")
 def _isogeny(f: Frame) -> None:
     x, y = laws.edwards(f).point(f)
     f.give(1, [x])
@@ -86,14 +89,14 @@ def _isogeny(f: Frame) -> None:
     same(f, isogenous(laws.edwards(f)).equation(image), 0, "the image's curve")
 
 
-@claim("edwards_quad.h:point_to_affine", ">fe >fe <quad")
+@formula("point_to_affine", ">fe >fe <quad")
 def _dual_isogeny(f: Frame) -> None:
     x, y, z = f.take(2, 0, 2, 3)
     same(f, f.result(0)[0], Ratio(2 * x * y, y * y + x * x), "x")
     same(f, f.result(1)[0], Ratio(y * y - x * x, 2 * z * z - y * y + x * x), "y")
 
 
-@claim("edwards_quad.h:point_double", "<>quad")
+@formula("point_double", "<>quad")
 def _quad_double(f: Frame) -> None:
     curve = isogenous(laws.edwards(f))
     p, [z] = curve.point(f), f.variables(1)
@@ -101,7 +104,7 @@ def _quad_double(f: Frame) -> None:
     _is_double(f, curve, _quad_point(f), p, z)
 
 
-@claim("edwards_quad.h:point_add_complete", "<>quad <quad")
+@formula("point_add_complete", "<>quad <quad")
 def _quad_add(f: Frame) -> None:
     curve, (x1, y1, z1, x2, y2, z2) = isogenous(laws.edwards(f)), f.variables(6)
     _give_quad(f, 0, (x1, y1), z1)
@@ -109,14 +112,14 @@ def _quad_add(f: Frame) -> None:
     _is_sum(f, curve, _quad_point(f), (x1, y1), (x2, y2), z1, z2)
 
 
-@claim("edwards_quad.h:entry_from_point", ">quad <quad <quad")
+@formula("entry_from_point", ">quad <quad <quad")
 def _quad_entry_from_point(f: Frame) -> None:
     x, y, z = f.variables(3)
     _give_quad(f, 1, (x, y), z)
     f.equal(f.result(0), _quad_entry(isogenous(laws.edwards(f)), (x, y), z), "the entry")
 
 
-@claim("edwards_quad.h:entry_negate_if", "<>quad mask")
+@formula("entry_negate_if", "<>quad mask")
 def _quad_negate(f: Frame) -> None:
     curve, (x, y, z), sign = isogenous(laws.edwards(f)), f.variables(3), 1 - 2 * f.mask(1)
     f.give(0, _quad_entry(curve, (x, y), z))
@@ -132,13 +135,13 @@ def _give_entries(f: Frame) -> list[Point]:
     return points
 
 
-@claim("edwards_comb.h:points_from_entries", ">quad*4 <quad*3")
+@formula("points_from_entries", ">quad*4 <quad*3")
 def _points_from_entries(f: Frame) -> None:
     for lane, point in enumerate(_give_entries(f)):
         is_extended(f, f.result_lane(0, lane), point, [])
 
 
-@claim("edwards_comb.h:points_add_entries", "<>quad*4 <quad*3")
+@formula("points_add_entries", "<>quad*4 <quad*3")
 def _points_add_entries(f: Frame) -> None:
     points = [f.variables(3) for _ in range(4)]
     for lane, (x, y, z) in enumerate(points):
@@ -160,7 +163,7 @@ def _completed(e: Polynomial, f: Polynomial, g: Polynomial, h: Polynomial) -> li
     return [e * f, g * h, f * g]
 
 
-@claim("comb_round.h:comb_complete", ">fv*3 <fv*4 >fv")
+@claim("comb_complete", ">fv*3 <fv*4 >fv")
 def _comb_complete(f: Frame) -> None:
     sums, lanes = f.take(1), f.count(2)
     for lane in range(lanes):
@@ -169,7 +172,7 @@ def _comb_complete(f: Frame) -> None:
         f.equal(f.result_lane(0, lane) + f.result(2, lane), [y + x, y - x, e * h, z], "the point")
 
 
-@claim("comb_round.h:comb_add", ">fv*4 <fv*3 <fv*3 <fv masks")
+@claim("comb_add", ">fv*4 <fv*3 <fv*3 <fv masks")
 def _comb_add(f: Frame) -> None:
     curve, masks = _comb_curve(f), f.masks(4)
     lanes = [f.variables(5) for _ in masks]
@@ -190,7 +193,7 @@ def _give_shared(f: Frame, index: int) -> list[list[Polynomial]]:
     return points
 
 
-@claim("comb.h:comb_add_shared", "<>fv*2 <fv*2 <fv")
+@claim("comb_add_shared", "<>fv*2 <fv*2 <fv")
 def _comb_add_shared(f: Frame) -> None:
     operands = zip(_give_shared(f, 0), _give_shared(f, 1), strict=True)
     for pair, ((x1, y1, z1), (x2, y2, z2)) in enumerate(operands):
@@ -198,7 +201,7 @@ def _comb_add_shared(f: Frame) -> None:
         _is_sum(f, _comb_curve(f), _completed(e, other, g, h), (x1, y1), (x2, y2), z1, z2)
 
 
-@claim("comb.h:comb_complete_shared", "<>fv*2")
+@claim("comb_complete_shared", "<>fv*2")
 def _comb_complete_shared(f: Frame) -> None:
     before, after = f.take(0), f.result(0)
     lanes = len(before) // 2

@@ -160,6 +160,30 @@ class Frame:
         self._run()
         return [self.residues.lift(x.terms) for x in dict.fromkeys(self.numbers.tested)]
 
+    def buffer(self, layout: str) -> Pointer:
+        return Block(self.layouts.named(layout).size), 0
+
+    def number(self, value: Polynomial) -> Pointer:
+        """Any canonical number, which stands for that element."""
+        pointer = self.layouts.canonical(1)
+        self.residues.bind(self._terms(pointer, self.layouts.named("number"), 0), value)
+        return pointer
+
+    def aside(self, name: str, *arguments: Pointer) -> None:
+        """Runs another function, which the claim covers."""
+        if name not in self.machine.module.functions:
+            raise Unsupported(f"{self.call.name} without a function {name}")
+        if self.machine.kinds(name) != ["pointer"] * len(arguments):
+            raise Unsupported(f"{name}, whose parameters are not those of its claim")
+        self.machine.floats.control = self.call.site.control
+        self.machine.call(name, *arguments)
+
+    def read(self, pointer: Pointer, layout: str, count: int | None = None) -> list[Polynomial]:
+        """The elements that such a function has left there, or the first `count`."""
+        held = self.layouts.named(layout)
+        lanes = range(len(held.lanes))[:count]
+        return [self.residues.lift(self._terms(pointer, held, lane)) for lane in lanes]
+
     def _run(self) -> None:
         if self._ran:
             return

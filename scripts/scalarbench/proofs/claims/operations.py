@@ -11,6 +11,7 @@ from scalarbench.proofs.claims.frame import Frame
 PRODUCTS = {"fe_mul", "fe_square", "quad_mul", "quad_square", "quad_mul_lifted"}
 PRODUCTS |= {"quad_square_lifted", "fv_mul", "fv_square", "fv_mul_uncarried", "fv_add_product"}
 PRODUCTS |= {"quad_mul_short", "quad_mul_short_lifted", "comb_multiply", "batch_multiply"}
+PRODUCTS |= {"fe4_mul", "fe4_square", "mul2", "square2"}
 
 
 def _lanewise(names: str, signature: str, function: Callable[..., Any]) -> None:
@@ -66,7 +67,7 @@ _lanewise("fe4_from_numbers", ">fe4 <number*4", _itself)
 
 _lanewise("fv_from_numbers", ">fv <number*lanes", _itself)
 _lanewise("fv_from_words", ">fv <words", _itself)
-_lanewise("comb.h:comb_multiply batch.h:batch_multiply", ">fv <fv <fv", lambda a, b: a * b)
+_lanewise("comb_multiply batch_multiply", ">fv <fv <fv", lambda a, b: a * b)
 _lanewise("fv_carry", ">fv <fv", _itself)
 _lanewise("fv_choose", ">fv masks <fv <fv", _choose)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from scalarbench.proofs.arithmetic.residues import Polynomial
 from scalarbench.proofs.claims import laws
@@ -10,9 +11,10 @@ from scalarbench.proofs.claims.frame import Frame
 from scalarbench.proofs.claims.laws import Cubic, Point, Ratio, is_jacobian, same
 
 LANES = range(4)
+formula = partial(claim, model="weierstrass")
 
 
-@claim("whole.h:on_curve", "<fe <fe")
+@claim("on_curve", "<fe <fe")
 def _on_curve(f: Frame) -> None:
     [x], [y] = f.take(0), f.take(1)
     if f.primitive.curve["model"] == "edwards":
@@ -26,14 +28,14 @@ def _jacobian(point: Point, z: Polynomial) -> list[Polynomial]:
     return [point[0] * z**2, point[1] * z**3, z]
 
 
-@claim("jacobian.h:point_double", "<>fe*3")
+@formula("point_double", "<>fe*3")
 def _double(f: Frame) -> None:
     x, y, z = f.variables(3)
     f.give(0, _jacobian((x, y), z))
     is_jacobian(f, f.result(0), laws.weierstrass(f).double((x, y)), [y, z])
 
 
-@claim("jacobian.h:point_add_affine", "<>fe*3 <fe <fe")
+@formula("point_add_affine", "<>fe*3 <fe <fe")
 def _add_affine(f: Frame) -> None:
     x, y, z = f.variables(3)
     f.give(0, _jacobian((x, y), z))
@@ -41,7 +43,7 @@ def _add_affine(f: Frame) -> None:
     is_jacobian(f, f.result(0), laws.weierstrass(f).add((x, y), other), [z, x - other[0]])
 
 
-@claim("jacobian.h:add_same_z", ">fe*2 >fe <>fe*2 <fe*2")
+@formula("add_same_z", ">fe*2 >fe <>fe*2 <fe*2")
 def _add_same_z(f: Frame) -> None:
     x1, y1, x2, y2, z = f.variables(5)
     f.give(2, _jacobian((x1, y1), z)[:2])
@@ -52,13 +54,13 @@ def _add_same_z(f: Frame) -> None:
     is_jacobian(f, [*f.result(2), shared], (x1, y1), [z, x1 - x2])
 
 
-@claim("jacobian_point.h:rescale", "<>fe <>fe <fe")
+@formula("rescale", "<>fe <>fe <fe")
 def _rescale(f: Frame) -> None:
     x, y, c = (f.take(i)[0] for i in range(3))
     f.equal(f.result(0) + f.result(1), _jacobian((x, y), c)[:2], "a coordinate")
 
 
-@claim("jacobian_point.h:point_to_affine", ">fe >fe <fe*3")
+@formula("point_to_affine", ">fe >fe <fe*3")
 def _to_affine(f: Frame) -> None:
     x, y, z = f.take(2)
     f.equal([f.result(0)[0] * z**2, f.result(1)[0] * z**3], [x, y], "a coordinate")
@@ -114,14 +116,14 @@ def _has_coordinates(f: Frame, index: int, points: Collinear) -> None:
     f.equal(f.result(index, 0, 1, 2, 3, 6, 7), [yr, yq, g, g, a, b], "a coordinate")
 
 
-@claim("coz_quad.h:ladder_start", ">quad*3 <fe <fe")
+@formula("ladder_start", ">quad*3 <fe <fe")
 def _coz_start(f: Frame) -> None:
     curve, p = laws.weierstrass(f), (f.take(1)[0], f.take(2)[0])
     x, y = curve.double(p)
     _has_coordinates(f, 0, Collinear(curve, p, (x, -y), p, 2 * p[1]))
 
 
-@claim("coz_quad.h:ladder_first_round", "int >quad <quad*3 masks")
+@formula("ladder_first_round", "int >quad <quad*3 masks")
 def _coz_first_round(f: Frame) -> None:
     [g], swap = f.variables(1), f.mask(3)
     f.give(2, [g, g], 2)
@@ -130,7 +132,7 @@ def _coz_first_round(f: Frame) -> None:
         f.equal(found, _first_round([yr, yq, g, a, b], swapped), "a product")
 
 
-@claim("coz_quad.h:ladder_other_rounds", "int >quad*3 <quad")
+@formula("ladder_other_rounds", "int >quad*3 <quad")
 def _coz_other_rounds(f: Frame) -> None:
     points = Collinear.unknown(f)
     f.give(2, _first_round(points.coordinates))
@@ -138,7 +140,7 @@ def _coz_other_rounds(f: Frame) -> None:
     f.equal(f.result(1, 8), [points.stepped().slope], "the slope")
 
 
-@claim("coz_quad.h:ladder_step", ">quad <quad masks")
+@formula("ladder_step", ">quad <quad masks")
 def _coz_step(f: Frame) -> None:
     points, swap = Collinear.unknown(f), f.mask(2)
     f.give(1, _first_round(points.coordinates))
@@ -147,7 +149,7 @@ def _coz_step(f: Frame) -> None:
         f.equal(found, _first_round(coordinates, swapped), "a product")
 
 
-@claim("coz_quad.h:ladder_recover", "<>fe*3 <quad*3")
+@formula("ladder_recover", "<>fe*3 <quad*3")
 def _coz_recover(f: Frame) -> None:
     points = Collinear.unknown(f)
     f.assume(points.curve.a4 - laws.weierstrass(f).a4)
@@ -182,8 +184,8 @@ def _add_entries(f: Frame, affine: bool) -> None:
         _is_xyzz(f, f.result_lane(0, lane), total, [z, x - entry[0]])
 
 
-claim("xyzz_comb.h:points_add_affine", "<>quad*4 <quad*2")(lambda f: _add_entries(f, True))
-claim("xyzz_comb.h:points_add_entries", "<>quad*4 <quad*2")(lambda f: _add_entries(f, False))
+formula("points_add_affine", "<>quad*4 <quad*2")(lambda f: _add_entries(f, True))
+formula("points_add_entries", "<>quad*4 <quad*2")(lambda f: _add_entries(f, False))
 
 
 def _give_pairs(f: Frame, index: int) -> list[list[Polynomial]]:
@@ -198,13 +200,13 @@ def _pair(f: Frame, which: int) -> list[Polynomial]:
     return f.result(0, *(2 * which + i for i in (0, 1, 4, 5)))
 
 
-@claim("xyzz_comb.h:pairs_double", "<>quad*2")
+@formula("pairs_double", "<>quad*2")
 def _pairs_double(f: Frame) -> None:
     for which, (x, y, z) in enumerate(_give_pairs(f, 0)):
         _is_xyzz(f, _pair(f, which), laws.weierstrass(f).double((x, y)), [y, z])
 
 
-@claim("xyzz_comb.h:pairs_add", "<>quad*2 <quad*2")
+@formula("pairs_add", "<>quad*2 <quad*2")
 def _pairs_add(f: Frame) -> None:
     operands = zip(_give_pairs(f, 0), _give_pairs(f, 1), strict=True)
     for which, ((x1, y1, z1), (x2, y2, z2)) in enumerate(operands):

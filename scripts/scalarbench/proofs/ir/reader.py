@@ -12,6 +12,7 @@ _ATTRIBUTES = {
     *("nsw", "nuw", "nusw", "nneg", "exact", "inbounds", "disjoint", "volatile", "contract"),
     *("dead_on_unwind", "dead_on_return", "writable", "readonly", "writeonly", "returned"),
 }
+_DEBUGGING = "call void @llvm.dbg.", "#dbg_"
 
 
 class Unsupported(Exception):
@@ -79,10 +80,30 @@ class Module:
             node = self.metadata[link[1]]
         return node.split('"')[1], int(number[1]) if number else 0
 
+    def object_sizes(self, name: str) -> list[int]:
+        """Of a function's result and each parameter in C, or of what it points to. Void has 1."""
+
+        def size(node: str) -> int:
+            text = self.metadata.get(node, "")
+            if "DIDerivedType" in text:
+                return size(_field(text, "baseType"))
+            return int(_field(text, "size") or 8) // 8
+
+        node = self.functions[name].header.rpartition("!dbg ")[2].split()[0]
+        for key in "type", "types":
+            node = _field(self.metadata[node], key)
+        return [size(each) for each in re.findall(r"!\d+|null", self.metadata[node])]
+
+
+def _field(node: str, key: str) -> str:
+    found = re.search(rf"\b{key}: (!?\w+)", node)
+    return found[1] if found else ""
+
 
 def _instructions(body: str) -> list[str]:
     body = re.sub(r"switch .*?\]", lambda m: m[0].replace("\n", " "), body, flags=re.DOTALL)
-    return [line.strip() for line in body.splitlines() if line.strip()]
+    lines = (line.strip() for line in body.splitlines())
+    return [line for line in lines if line and not line.startswith(_DEBUGGING)]
 
 
 class Parser:
