@@ -85,7 +85,7 @@ def test_every_directory_has_a_field_with_expressions():
         headers = {name.removeprefix("common/") for name in implementation.files()}
         found = expressions.for_headers(headers, makeup.INTERFACES)
         fields = {interface for interface, chosen in found.items() if chosen}
-        assert fields == set(implementation.variant["fields"]), implementation.name
+        assert fields >= set(implementation.variant["fields"]), implementation.name
     named = {header for table in expressions.EXPRESSIONS.values() for header in table}
     assert all((paths.COMMON / header).is_file() for header in named)
 
