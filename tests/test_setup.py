@@ -74,6 +74,12 @@ def test_setup_without_root_prints_the_install_line_and_goes_on(tmp_path):
     assert done.stderr.endswith("apt-get install -y --no-remove --no-install-recommends clang\n")
 
 
+def test_setup_goes_on_without_intels_library(tmp_path):
+    done = setup(tmp_path, "bench", {"pip": 'case "$*" in *peers*) exit 1;; esac'})
+    assert done.returncode == 0 and "without Intel's library" in done.stderr
+    assert (tmp_path / ".venv" / "ready-bench").exists()
+
+
 @pytest.mark.parametrize("has_clang_19", [False, True])
 def test_setup_leaves_out_a_package_that_would_remove_another(tmp_path, has_clang_19):
     apt = """[ "$1" = update ] && exit

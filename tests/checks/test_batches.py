@@ -60,13 +60,13 @@ def test_batches_are_timed_where_the_symbol_is(tmp_path, top, operations):
     [
         ("count %= 256;", "", "failed", "batch of 256, random points"),
         ("if (!count) count = 1;", "", "failed", "batch of 0, random points (writes outside"),
-        ("", SHARED_ZERO, "deviates", "hard cases"),
-        ("memset(q, 0, 32 * count);", "", "deviates", "the output is the points"),
+        ("", SHARED_ZERO, "deviates", "wrong answer in some batches"),
+        ("memset(q, 0, 32 * count);", "", "deviates", "does not allow buffers to overlap"),
         (
             "if (count == 3) (void)((volatile u8 *)n)[96];",
             "",
             "deviates",
-            "batch of 3, at the edge of a page (reads offset 96 of the 96-byte scalar)",
+            "reads offset 96 of the 96-byte scalar",
         ),
     ],
 )
@@ -80,16 +80,16 @@ def test_a_wrong_batch_is_named(tmp_path, before, after, status, cause):
     ("on", "before", "after", "status", "cause"),
     [
         (GOOD, "count %= 256;", "", "failed", "batch of 256 keys, random scalars"),
-        (GOOD, "memset(q, 0, 32 * count);", "", "deviates", "keys, the output is the scalars"),
+        (GOOD, "memset(q, 0, 32 * count);", "", "deviates", "does not allow buffers to overlap"),
         (
             GOOD,
             "if (count == 3) (void)((volatile u8 *)n)[96];",
             "",
             "deviates",
-            "batch of 3 keys, at the edge of a page (reads offset 96 of the 96-byte scalar)",
+            "reads offset 96 of the 96-byte scalar",
         ),
-        (REFUSING, "", "if (refused) memset(q, 0, 64 * count);", "deviates", "keys, hard cases"),
-        (REFUSING, "", "refused = 0;", "deviates", "keys, "),
+        (REFUSING, "", "if (refused) memset(q, 0, 64 * count);", "deviates", "in some batches"),
+        (REFUSING, "", "refused = 0;", "deviates", "does not refuse the identity"),
     ],
 )
 def test_a_wrong_batch_of_keys_is_named(tmp_path, on, before, after, status, cause):

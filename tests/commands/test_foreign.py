@@ -78,10 +78,9 @@ def checked(folder):
     [
         (
             {"before": "(void)((const volatile u8 *)p)[32];"},
-            "deviates: wrong answer in 1 of 252 cases: point at the edge of a page "
-            "(reads offset 32 of the 32-byte point)",
+            "deviates: reads offset 32 of the 32-byte point",
         ),
-        ({"before": "((volatile u8 *)q)[-1] += 0;"}, "(writes offset -1 of the 32-byte output)"),
+        ({"before": "((volatile u8 *)q)[-1] += 0;"}, "writes offset -1 of the 32-byte output"),
         (
             {"top": STDIO + '__attribute__((destructor)) static void f(void) { puts("bye"); }'},
             "deviates: prints: bye",
@@ -124,6 +123,48 @@ def checked(folder):
 def test_a_quirk_gets_its_verdict(tmp_path, code, verdict):
     found = checked(plant(tmp_path, on=GOOD, **code))
     assert found == verdict if verdict == "ok: " else verdict in found
+
+
+@pytest.mark.parametrize(
+    ("on", "code", "words"),
+    [
+        (
+            "nistp256/portable-5limb",
+            {"after": "result = 0;"},
+            "does not refuse invalid points, or the identity as a result",
+        ),
+        (
+            "nistp256/portable-5limb",
+            {"after": "if (result) q[0] = 1;"},
+            "does not zero a result that it refuses",
+        ),
+        (
+            GOOD,
+            {"before": "u8 top = p[31] >> 7;", "after": "q[0] ^= top;"},
+            "does not ignore the point's top bits",
+        ),
+        (
+            GOOD,
+            {"after": "if (!memcmp(q, (u8[32]){0}, 32)) result = -1;"},
+            "refuses some inputs that the contract accepts",
+        ),
+        (
+            GOOD,
+            {"before": "u8 zero = !memcmp(n, (u8[32]){0}, 32);", "after": "q[0] ^= zero;"},
+            "wrong answer on some unusual scalars",
+        ),
+    ],
+)
+def test_only_a_wrong_result_is_called_a_wrong_answer(tmp_path, on, code, words):
+    assert checked(plant(tmp_path, on=on, **code)) == f"deviates: {words}"
+
+
+def test_our_name_with_other_checksums_is_another_primitive(tmp_path, capsys):
+    folder = write(tmp_path / "crypto_scalarmult/nistp256/ref", TOY_SCALARMULT)
+    write(folder.parent, {"checksumsmall": TOY_CHECKSUMS["crypto_scalarmult"]})
+    assert catalog.foreign([folder])[0].name == "nistp256-other/ref"
+    assert "another primitive than our nistp256" in capsys.readouterr().err
+    assert checked(folder) == "ok: checked by the checksums beside it, and no further"
 
 
 @pytest.mark.parametrize("linkage", ["", 'extern "C"'])
@@ -171,7 +212,7 @@ def test_without_a_model_the_checksums_decide(tmp_path, operation, files):
     write(folder.parent, {"checksumsmall": f"{TOY_CHECKSUMS[operation]}\r\n"})
     assert checked(folder) == "ok: checked by the checksums beside it, and no further"
     write(folder, {"a.c": files["a.c"].replace("a base", "b base")})
-    assert checked(folder) == "failed: wrong answer: SUPERCOP's checksumsmall differs"
+    assert checked(folder).startswith("failed: wrong answer: SUPERCOP's checksumsmall differs: it")
     (folder.parent / "checksumsmall").unlink()
     for wrong, cause in [("x = (x | 1) * y + x", "two sides"), ("x = 0", "the same result")]:
         write(folder, {"a.c": files["a.c"].replace("x = (x | 1) * y", wrong)})

@@ -23,26 +23,31 @@ class Checked(NamedTuple):
 
 
 def checked(
-    target: Implementation, setting: Setting, vectors: Sequence[Vectors], emulated: bool
+    target: Implementation,
+    setting: Setting,
+    vectors: Sequence[Vectors],
+    emulated: bool,
+    listed: bool = False,
 ) -> Checked:
-    """Raises Failure, or bochs.Unavailable."""
+    """Raises Failure, or bochs.Unavailable. `listed` is as for `verify`."""
     extra = [case for v in vectors if v.primitive == target.primitive for case in v.cases]
     if emulated:
         bochs.require(build.library(target, setting))
     linked = build.executable(target, setting)
     if emulated:
         program: Program = bochs.Emulated(linked.path)
-        return Checked(program, _verify_emulated(target, setting, program, extra), linked.remark)
+        deviation = _verify_emulated(target, setting, program, extra, listed)
+        return Checked(program, deviation, linked.remark)
     program = Program(linked.path)
-    return Checked(program, verify(target, program, extra), linked.remark)
+    return Checked(program, verify(target, program, extra, listed=listed), linked.remark)
 
 
 def _verify_emulated(
-    target: Implementation, setting: Setting, program: Program, extra: Sequence[Case]
+    target: Implementation, setting: Setting, program: Program, extra: Sequence[Case], listed: bool
 ) -> str:
     """A sample of the built-in cases, but every case of the files that the user named."""
     try:
-        wrong = verify(target, program, quick=True)
+        wrong = verify(target, program, quick=True, listed=listed)
         if extra and not wrong:
             wrong = disagreements(target.primitive, program, [Call(c, c.label) for c in extra])
         if wrong and target.kind != "foreign":

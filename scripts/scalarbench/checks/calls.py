@@ -3,7 +3,6 @@
 import enum
 import io
 import struct
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -65,23 +64,38 @@ class _Request:
     buffers: dict[str, range]
 
 
+@dataclass(frozen=True)
+class Miss:
+    """A call that went wrong."""
+
+    label: str
+    cases: Sequence[Case]
+    returns: int
+    results: Sequence[bytes]
+    # Its access beside a buffer, if it made one. It then has no answer.
+    stray: str = ""
+
+
 def disagreements(primitive: Primitive, program: Program, calls: Sequence[Call | Batch]) -> str:
-    """A sentence on the calls that went wrong; empty if none did."""
-    verdicts: list[str] = []
+    """A sentence that lists the calls that went wrong; empty if none did."""
+    # A stray access is the worse fault, and must not be cut off.
+    found = sorted(misses(primitive, program, calls), key=lambda miss: not miss.stray)
+    labels = [*dict.fromkeys(m.label + (f" ({m.stray})" if m.stray else "") for m in found)]
+    listed = "; ".join(labels[:4]) + ("; ..." if len(labels) > 4 else "")
+    return f"wrong answer in {len(found)} of {len(calls)} cases: {listed}" if found else ""
+
+
+def misses(primitive: Primitive, program: Program, calls: Sequence[Call | Batch]) -> list[Miss]:
+    found: list[Miss] = []
     if singles := [_single(primitive, call) for call in calls if isinstance(call, Call)]:
-        verdicts += _verdicts(primitive, program, ["call"], singles)
+        found += _misses(primitive, program, ["call"], singles)
     if batches := [call for call in calls if isinstance(call, Batch)]:
         item = max(primitive.point_bytes, primitive.scalar_bytes)
         largest = max(len(batch.cases) * item + batch.shift for batch in batches)
         part = (largest // ARENA + 1) * ARENA
         requests = [_batch(primitive, batch, part) for batch in batches]
-        verdicts += _verdicts(primitive, program, ["batch", 3 * part], requests)
-    if not (wrong := Counter(filter(None, verdicts))):
-        return ""
-    # A stray access, which is in brackets, is the worse fault and must not be cut off.
-    ranked = sorted(wrong, key=lambda label: not label.endswith(")"))
-    labels = "; ".join(ranked[:4]) + ("; ..." if len(wrong) > 4 else "")
-    return f"wrong answer in {wrong.total()} of {len(calls)} cases: {labels}"
+        found += _misses(primitive, program, ["batch", 3 * part], requests)
+    return found
 
 
 def _buffers(primitive: Primitive, count: int, q: int, n: int, p: int) -> dict[str, range]:
@@ -114,10 +128,9 @@ def _batch(primitive: Primitive, batch: Batch, part: int) -> _Request:
     return _Request(header, batch.cases, label, buffers)
 
 
-def _verdicts(
+def _misses(
     primitive: Primitive, program: Program, command: Sequence[object], requests: Sequence[_Request]
-) -> Iterator[str]:
-    """For each request, its label and what went wrong, or else nothing."""
+) -> Iterator[Miss]:
     parts = []
     for request in requests:
         parts += [request.header, *(case.scalar for case in request.cases)]
@@ -129,13 +142,14 @@ def _verdicts(
     for request in requests:
         returns, fault = _STATUS.unpack(replies.read(_STATUS.size))
         results = [replies.read(primitive.point_bytes) for _ in request.cases]
+        stray = ""
         if fault == _Fault.CLOBBERED:
-            yield f"{request.label} (writes outside its output)"
+            stray = "writes outside its output"
         elif fault:
             verb = "reads" if fault == _Fault.GUARD_READ else "writes"
-            yield f"{request.label} ({verb} {_place(request.buffers, returns)})"
-        else:
-            yield "" if _is_right(request.cases, returns, results) else request.label
+            stray = f"{verb} {_place(request.buffers, returns)}"
+        if stray or not _is_right(request.cases, returns, results):
+            yield Miss(request.label, request.cases, returns, results, stray)
 
 
 def _is_right(cases: Sequence[Case], returns: int, results: Sequence[bytes]) -> bool:

@@ -1,9 +1,10 @@
 """Checks a built implementation: checksums, the model's cases, overlaps and alignments."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 
-from scalarbench.checks import batches
-from scalarbench.checks.calls import ARENA, DISTURBED, Call, disagreements
+from scalarbench.checks import batches, deviations
+from scalarbench.checks.calls import ARENA, DISTURBED, Batch, Call, disagreements, misses
 from scalarbench.errors import Failure
 from scalarbench.native import process
 from scalarbench.native.catalog import Implementation
@@ -20,10 +21,12 @@ def verify(
     program: Program,
     extra: Sequence[Case] = (),
     quick: bool = False,
+    listed: bool = False,
 ) -> str:
     """Raise Failure, or return how a foreign directory deviates from the contract, if it does.
 
     `quick` is for slow emulators: it takes the small checksum and a sample of the calls.
+    `listed` is for a directory's author: a deviation then lists the cases, as a failure does.
     """
     primitive = implementation.primitive
     if not implementation.modelled:
@@ -32,12 +35,14 @@ def verify(
         return printed
     sizes = program.run("sizes").decode(errors="replace").split()
     if sizes != [str(primitive.point_bytes), str(primitive.scalar_bytes)]:
-        listed = " and ".join(sizes[-2:])
-        raise Failure(f"api.h gives the sizes {listed}, which are not those of {primitive.name}")
-    if wrong := disagreements(primitive, program, _plain(cases.ordinary(primitive))):
+        given = " and ".join(sizes[-2:])
+        raise Failure(f"api.h gives the sizes {given}, which are not those of {primitive.name}")
+    cut = _x_alone if implementation.variant.get("x_alone") else lambda case: case
+    if wrong := disagreements(primitive, program, _plain([*map(cut, cases.ordinary(primitive))])):
         raise Failure(wrong)
     batched = batches.offered(program)
     several = [each for single in batched for each in batches.ordinary(primitive, single, quick)]
+    several = [dataclasses.replace(each, cases=tuple(map(cut, each.cases))) for each in several]
     if wrong := disagreements(primitive, program, several):
         raise Failure(wrong)
     if implementation.kind == "peer":
@@ -46,7 +51,11 @@ def verify(
     printed = _checksums(primitive, program, quick)
     calls = [*_plain([*cases.hard(primitive), *extra]), *placements(primitive)]
     several = [each for single in batched for each in batches.hard(primitive, single, extra, quick)]
-    wrong = disagreements(primitive, program, [*calls[:: 4 if quick else 1], *several])
+    hard: list[Call | Batch] = [*calls[:: 4 if quick else 1], *several]
+    if implementation.kind == "foreign" and not listed:
+        wrong = deviations.in_words(primitive, misses(primitive, program, hard))
+    else:
+        wrong = disagreements(primitive, program, hard)
     wrong = "; ".join(filter(None, [wrong, printed]))
     if wrong and implementation.kind != "foreign":
         raise Failure(wrong)
@@ -69,8 +78,13 @@ def _checksums(primitive: Primitive, program: Program, quick: bool) -> str:
         done = program.transcript("checksum", _ROUNDS[size])
         if len(done.stdout) != 32:
             raise Failure(DISTURBED)
-        if primitive.checksum(size) not in ("", done.stdout.hex()):
-            raise Failure(f"wrong answer: SUPERCOP's checksum{size} differs")
+        found = done.stdout.hex()
+        try:
+            expected = primitive.checksum(size)
+        except FileNotFoundError as error:
+            raise Failure(f"{error.filename} is missing; this directory gives {found}") from error
+        if expected not in ("", found):
+            raise Failure(f"wrong answer: SUPERCOP's checksum{size} differs: it gives {found}")
         printed = printed or done.stderr
     return f"prints: {process.first_line(printed)}" if printed else ""
 
@@ -95,6 +109,12 @@ def placements(primitive: Primitive) -> Iterator[Call]:
     shared = cases.case(primitive, "", point[:scalar_size], point)
     yield Call(shared, "the scalar overlaps the point", n=3072)
     yield Call(shared, "all three buffers overlap", q=3072, n=3072)
+
+
+def _x_alone(case: Case) -> Case:
+    """The case, with no y in the result of an exchange."""
+    x = case.result[: len(case.result) // 2]
+    return dataclasses.replace(case, result=x) if case.point else case
 
 
 def _plain(chosen: Sequence[Case]) -> list[Call]:

@@ -17,12 +17,13 @@ from scalarbench.pipeline.targets import Target, choose, is_peer, is_prebuilt
 from scalarbench.runfile import Entry
 from scalarbench.spec import vectors
 from scalarbench.spec.vectors import Vectors
-from scalarbench.terminal import console, display, options
+from scalarbench.terminal import console, display, options, peers
 
 
 @click.command("check")
 @options.patterns
 @options.directories
+@peers.option
 @options.compilers
 @click.option(
     "--vectors",

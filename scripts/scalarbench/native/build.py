@@ -155,7 +155,7 @@ def _files(implementation: Implementation) -> dict[str, bytes]:
 
 
 def _generated(implementation: Implementation) -> dict[str, bytes]:
-    api = (implementation.path / "api.h").read_bytes()
+    api = _sources(implementation)["api.h"]
     primitive = implementation.primitive.name
     return offered.generated(implementation.operation, primitive, namespace(implementation), api)
 
@@ -171,7 +171,7 @@ def _options(implementation: Implementation, folder: Path = Path()) -> list[str]
     if implementation.kind == "foreign":
         tree = offered.tree_headers(implementation.path, implementation.constant_time)
         options += [f"-I{each}" for each in (*tree, folder / _STANDINS)]
-    return options
+    return options + (implementation.installed.compiling if implementation.installed else [])
 
 
 def _with_cpp(files: dict[str, bytes], setting: Setting, options: Sequence[str]) -> Unit:

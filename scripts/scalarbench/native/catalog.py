@@ -1,4 +1,4 @@
-"""Finds implementations: ours, a user's own directories, and the system libraries' peers."""
+"""Finds implementations: ours, a user's own directories, and the adapters of libraries."""
 
 import fnmatch
 import os
@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 from scalarbench import paths
 from scalarbench.errors import UserError
 from scalarbench.native import cpu, identify, variant
+from scalarbench.native.peers import ADAPTERS, Installed, installed
 from scalarbench.runfile import Kind
 from scalarbench.spec.primitives import PRIMITIVES, Primitive
 
@@ -30,6 +31,8 @@ class Implementation:
     variant: dict[str, Any] = field(default_factory=dict, compare=False)
     # Further names that a pattern may match: its real path, and the name behind a symbolic link.
     aliases: tuple[str, ...] = field(default=(), compare=False)
+    # The library that a peer calls.
+    installed: Installed | None = None
 
     @property
     def modelled(self) -> bool:
@@ -45,8 +48,14 @@ class Implementation:
         return identify.SCALARMULT
 
     @property
-    def features(self) -> tuple[str, ...]:
+    def needs(self) -> tuple[str, ...]:
+        """What the CPU must have."""
         return tuple(self.variant.get("features", ()))
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """What its own sources use, and Bochs can supply. A peer's needs are its library's."""
+        return () if self.installed else self.needs
 
     @property
     def architectures(self) -> tuple[str, ...]:
@@ -62,11 +71,13 @@ class Implementation:
     def unsupported(self) -> str:
         if (self.path / "Cargo.toml").is_file():
             return "is in Rust; build a static library, and name it in a C directory's variant.toml"
-        return cpu.lacks(self.architectures, self.features)
+        return cpu.lacks(self.architectures, self.needs)
 
     def files(self) -> dict[str, bytes]:
         """The directory with links resolved, less the files of common/ that it does not use."""
-        linked = (self.path / "common").resolve() == paths.COMMON or self.kind != "foreign"
+        # A copy of one of our directories may have lost its link, or kept one that dangles.
+        common = self.path / "common"
+        linked = not common.exists() or common.resolve() == paths.COMMON or self.kind != "foreign"
         files: dict[str, bytes] = {}
         folders, size = [self.path], 0
         for folder in folders:
@@ -81,6 +92,8 @@ class Implementation:
                     files[path.relative_to(self.path).as_posix()] = path.read_bytes()
                 if len(files) + len(folders) > MAX_FILES:
                     raise UserError(f"{self.path} has more than {MAX_FILES} files")
+        if self.installed:
+            return files | self.installed.supplied(self.primitive)
         return with_common(files) if linked else files
 
 
@@ -100,12 +113,28 @@ def with_common(files: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def ours() -> list[Implementation]:
-    return _below(paths.SUITE, "implementation")
+    return [
+        Implementation(
+            f"{name}/{folder.name}", primitive, folder, "implementation", variant.load(folder)
+        )
+        for name, primitive in PRIMITIVES.items()
+        for folder in (api.parent for api in sorted((paths.SUITE / name).glob("*/api.h")))
+    ]
 
 
 def peers() -> list[Implementation]:
-    """Wrappers around system libraries. Whether one is installed shows when it is built."""
-    return _below(paths.PACKAGE / "peers", "peer")
+    """An adapter for each library and curve. Whether the system has one shows when it is built."""
+    found, libraries = [], installed()
+    for name, primitive in PRIMITIVES.items():
+        for each in (each for each in libraries if name in each.library.adapters):
+            keys = variant.load(folder := ADAPTERS / each.library.adapters[name])
+            keys["libraries"] = [*each.linking, *keys.get("libraries", ())]
+            if each.file:  # it is there, so no package would mend its build
+                keys.pop("package", None)
+            found.append(
+                Implementation(f"{name}/{each.name}", primitive, folder, "peer", keys, (), each)
+            )
+    return found
 
 
 def foreign(directories: Iterable[Path]) -> list[Implementation]:
@@ -185,13 +214,3 @@ def _is_alias(pattern: str, aliases: Sequence[str]) -> bool:
     if by_path and os.path.realpath(pattern) in aliases:
         return True
     return any(fnmatch.fnmatchcase(name, f"*/{pattern.strip('/')}/*") for name in names)
-
-
-def _below(root: Path, kind: Kind) -> list[Implementation]:
-    return [
-        Implementation(
-            f"{name}/{api.parent.name}", primitive, api.parent, kind, variant.load(api.parent)
-        )
-        for name, primitive in PRIMITIVES.items()
-        for api in sorted((root / name).glob("*/api.h"))
-    ]

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from scalarbench import schema
+from scalarbench import paths, schema
 from scalarbench.errors import Failure, UserError
 from scalarbench.native import offered, process, toolchain
 from scalarbench.spec.primitives import PRIMITIVES, Primitive
 
 SCALARMULT, DH = "crypto_scalarmult", "crypto_dh"
+# Follows the name of a primitive that has the name of one of ours, and other checksums.
+OTHER = "-other"
 _SIZES = b"""
 #include "api.h"
 void sizes(void) {
@@ -31,6 +33,13 @@ class Unmodelled(Primitive):
     home: Path = Path()
     # SUPERCOP's name for its interface.
     operation: str = SCALARMULT
+
+    @property
+    def label(self) -> str:
+        """What its directories' names start with."""
+        if self.operation == DH:
+            return f"{DH}/{self.name}"
+        return self.name + OTHER * (self.name in PRIMITIVES)
 
     def checksum(self, size: str) -> str:
         """Empty if there is none."""
@@ -64,8 +73,8 @@ def name_of(directory: Path, primitive: Primitive) -> str:
     """As `import` names it: in a tree's layout, with the folders below the primitive's."""
     trees = (f for f in directory.parents if f.parent.name in (SCALARMULT, DH))
     home = next((folder for folder in trees if folder.name == primitive.name), directory.parent)
-    is_dh = isinstance(primitive, Unmodelled) and primitive.operation == DH
-    return f"{f'{DH}/' * is_dh}{primitive.name}/{directory.relative_to(home)}"
+    label = primitive.label if isinstance(primitive, Unmodelled) else primitive.name
+    return f"{label}/{directory.relative_to(home)}"
 
 
 def _is_home(folder: Path) -> bool:
@@ -76,11 +85,17 @@ def _is_home(folder: Path) -> bool:
 def _at(home: Path, operation: str) -> Primitive:
     """The checksums tell one of ours under another name, as after `install --split`."""
     if operation == SCALARMULT:
-        if home.name in PRIMITIVES:
-            return PRIMITIVES[home.name]
-        for primitive in PRIMITIVES.values():
-            if primitive.checksum("small") == _checksum(home, "small"):
+        small, named = _checksum(home, "small"), PRIMITIVES.get(home.name)
+        if named and not small:
+            return named
+        for primitive in filter(None, (named, *PRIMITIVES.values())):
+            if small and _checksum(paths.SUITE / primitive.name, "small") == small:
                 return primitive
+        if named:
+            schema.warn(
+                f"{home} is another primitive than our {home.name}, as its checksums differ."
+                f" Its directories are checked by those, and named {home.name}{OTHER}/..."
+            )
     return Unmodelled(home.name, "", home=home.resolve(), operation=operation)
 
 

@@ -22,7 +22,8 @@
 
 enum { LARGEST_BATCH = 256 };
 
-/* Each call gets new scalars, and the previous results as its points. */
+/* Each call gets new scalars. A single call gets the previous result as its point; a batch keeps
+ * its points, as some libraries' exchanges give x alone. */
 static _Alignas(64) unsigned char scalar[SUBJECT_MAX_BYTES], point[SUBJECT_MAX_BYTES];
 static struct {
   _Alignas(64) unsigned char q[LARGEST_BATCH * SUBJECT_MAX_BYTES];
@@ -40,12 +41,7 @@ static void prepare_fixed(void) {
   subject_prepare(scalar, NULL);
 }
 
-static void prepare_keys(void) { random_bytes(batch.n, batch.count * subject_scalarbytes); }
-
-static void prepare_batch(void) {
-  prepare_keys();
-  memcpy(batch.p, batch.q, batch.count * subject_bytes);
-}
+static void prepare_batch(void) { random_bytes(batch.n, batch.count * subject_scalarbytes); }
 
 static void refusal_ends(int returns) {
   if (returns) DRIVER_FAIL("wrong answer: refuses a valid input");
@@ -72,10 +68,12 @@ static job start_job(const char *name) {
   if (!strcmp(name, "fixed")) return (job){name, prepare_fixed, call_fixed, NULL};
   if (!strcmp(name, "variable")) return (job){name, prepare_variable, call_variable, NULL};
   if (is_batch(name, "keys") && subject_has_base_batch())
-    return (job){name, prepare_keys, call_keys, NULL};
+    return (job){name, prepare_batch, call_keys, NULL};
   if (!is_batch(name, "batch") || !subject_has_batch()) DRIVER_FAIL("has no operation %s", name);
-  for (size_t i = 0; i < batch.count; i++)
-    memcpy(batch.q + i * subject_bytes, point, subject_bytes);
+  for (size_t i = 0; i < batch.count; i++) {
+    prepare_fixed(), call_fixed();
+    memcpy(batch.p + i * subject_bytes, point, subject_bytes);
+  }
   return (job){name, prepare_batch, call_batch, NULL};
 }
 

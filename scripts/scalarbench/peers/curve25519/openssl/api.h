@@ -1,2 +1,0 @@
-#define CRYPTO_BYTES 32
-#define CRYPTO_SCALARBYTES 32

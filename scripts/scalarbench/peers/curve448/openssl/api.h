@@ -1,2 +1,0 @@
-#define CRYPTO_BYTES 56
-#define CRYPTO_SCALARBYTES 56

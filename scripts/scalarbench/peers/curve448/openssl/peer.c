@@ -1,1 +1,0 @@
-../../curve25519/openssl/peer.c

@@ -1,2 +1,0 @@
-#define CRYPTO_BYTES 64
-#define CRYPTO_SCALARBYTES 32

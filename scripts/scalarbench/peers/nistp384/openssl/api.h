@@ -1,2 +1,0 @@
-#define CRYPTO_BYTES 96
-#define CRYPTO_SCALARBYTES 48

@@ -1,1 +1,0 @@
-../../nistp521/openssl/peer.c
