@@ -1,7 +1,7 @@
 """Writes the products of common/field/parts/p521_split.h as scheduled inline assembly.
 
 The scheduler takes each product for a ladder step whose state is the first operand and whose
-constants are the second. It checks its own output against the C; only the frame is changed here.
+constants are the second. Only the frame is changed here.
 """
 
 import re

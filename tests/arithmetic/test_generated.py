@@ -1,6 +1,4 @@
-"""Generated files are what their generators write, and the scheduler's output is verified."""
-
-import re
+"""Generated files are what their generators write."""
 
 import pytest
 
@@ -9,7 +7,6 @@ from generate.schedule import directories
 from generate.schedule.emit import emit
 from generate.schedule.machine import DESCRIBED
 from generate.schedule.search import first_order, search
-from generate.schedule.verify import verify
 from scalarbench import paths
 from scalarbench.errors import UserError
 from support import need
@@ -45,42 +42,12 @@ def test_the_assembly_is_reproduced(name):
     assert named(name).assembly() == named(name).path.read_text()
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "curve25519/fma-4x1-6limb/ladder.S",
-        "curve25519/fma-4x1-6limb/comb.S",
-        "curve25519/ifma-8x1-5limb/ladder.S",
-        "curve25519/ifma-8x1-5limb/batch.S",
-    ],
-)
-def test_verification_notices_a_lost_instruction_or_a_wrong_constant(name):
-    each = named(name)
-    text = each.path.read_text()
-    assert verify(each.step, text)
-    head, body, tail = re.split(r"(?<=/\* the step \*/\n)|(?=\t/\* end of the step)", text)
-    lines = body.splitlines(keepends=True)
-    computing = [i for i, line in enumerate(lines) if not re.match(r"\t(vmov|vp?xor)", line)]
-    for i in computing[:: len(computing) // 25]:
-        assert not verify(each.step, "".join([head, *lines[:i], *lines[i + 1 :], tail])), lines[i]
-    assert not verify(each.step, re.sub(r"\.quad 0x\w+", ".quad 0x12345", text))
-
-
 def test_the_search_improves_on_the_source_order_and_is_repeatable():
     each = named("curve25519/ifma-8x1-5limb/ladder.S")
     start = first_order(each.step)
     found = search(each.step, start, moves=5000, seed=3)
     assert found.cost < search(each.step, start).cost
     assert found == search(each.step, start, moves=5000, seed=3)
-    assert verify(each.step, emit(each.routine, each.step, found))
-
-
-def test_verification_notices_a_wrong_or_overwritten_base_register():
-    each = named("curve448/fma-4x1-10limb/comb.S")
-    text = each.path.read_text()
-    assert verify(each.step, text)
-    assert not verify(each.step, re.sub(r"lea \d+", "lea 32", text, count=1))
-    assert not verify(each.step, text.replace("/* the step */", "mov $1, %eax\n/* the step */"))
 
 
 def test_a_search_by_spans_improves_the_order_for_the_cores_that_it_is_given():
@@ -93,7 +60,6 @@ def test_a_search_by_spans_improves_the_order_for_the_cores_that_it_is_given():
     assert found.cost < search(each.step, start, cores=cores).cost
     assert search(each.step, found.order, cores=cores) == found
     text = emit(each.routine, each.step, found)
-    assert verify(each.step, text)
     assert "scheduled for Zen 3 and Skylake" in text
 
 

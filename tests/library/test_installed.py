@@ -15,7 +15,7 @@ import pytest
 import libdriver
 from libdriver import CURVES, LEVELS
 from scalarbench import paths
-from scalarbench.native import binutils, cpu, library
+from scalarbench.native import cpu, library
 from support import need
 
 HERE = Path(__file__).parent
@@ -110,7 +110,9 @@ def test_just_the_headers_functions_are_exported(prefix, run):
     run("gcc", "-shared", "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", "-o", "user.so")
     for shared in (prefix / "lib/libscalarmult.so", "user.so"):
         assert set(run("nm", "-Dj", "--defined-only", shared).decode().split()) == declared
-    assert all(name.startswith("scalarmult_") for name in binutils.symbols(archive))
+    assert all(
+        x.startswith(b"scalarmult_") for x in run("nm", "-gj", "--defined-only", archive).split()
+    )
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="CET is x86's")

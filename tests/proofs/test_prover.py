@@ -91,7 +91,8 @@ def vector(name, *operands):
     lanes = [
         x if name.startswith("avx512.pternlog") and i == 3 else [x] for i, x in enumerate(operands)
     ]
-    return intrinsics.call(Floats(), f"llvm.x86.{name}", Type("vector", bits=64), lanes)[0]
+    result = Type("vector", bits=64)
+    return intrinsics.call(intrinsics.RANGES, Floats(), f"llvm.x86.{name}", result, lanes)[0]
 
 
 def halves(d, operation, x, y):

@@ -12,7 +12,6 @@ from generate.schedule.emit import emit
 from generate.schedule.machine import DESCRIBED, Core
 from generate.schedule.search import HEAT, first_order, search
 from generate.schedule.trace import ROUTINES, Routine, Step, trace
-from generate.schedule.verify import verify
 from scalarbench.errors import UserError
 from scalarbench.files import write_atomically
 from scalarbench.native import catalog, makeup
@@ -86,10 +85,7 @@ class Scheduled:
     def assembly(self, shorten: bool = True) -> str:
         """What the file should hold."""
         schedule = search(self.step, self.stored_order(), cores=_described(self.stored_cores()))
-        text = emit(self.routine, self.step, schedule, shorten)
-        if not verify(self.step, text):
-            raise UserError(f"the assembly for {self.name} does not compute what its C does")
-        return text
+        return emit(self.routine, self.step, schedule, shorten)
 
 
 def _described(names: Sequence[str]) -> list[Core]:

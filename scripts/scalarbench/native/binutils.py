@@ -1,15 +1,19 @@
-"""Reads objects and programs with GNU binutils."""
+"""Reads objects and programs with pyelftools and GNU binutils."""
 
+import io
 import os
 import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from elftools.common.exceptions import ELFError
+from elftools.elf.elffile import ELFFile
 
 from scalarbench.errors import Failure
 
 _LINE = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.+)$", re.MULTILINE)
-_GLOBAL = re.compile(r"^ *\d+: (\w+) .* (?:GLOBAL|WEAK) .* (\w+) (\S+)$", re.MULTILINE)
 _PREFIXES = re.compile(r"((rep\w*|lock|notrack|bnd|data16|addr32|[c-gs]s|rex[.\w]*|\{\w+\}) +)*")
 
 
@@ -56,24 +60,31 @@ def disassemble(*arguments: str | Path) -> list[Instruction]:
     return found
 
 
+def elf(path: Path) -> Any:
+    try:
+        return ELFFile(io.BytesIO(path.read_bytes()))
+    except ELFError as error:
+        raise Failure(f"{path.name} is no ELF file: {error}") from error
+
+
+def _globals(files: tuple[str | Path, ...]) -> list[Any]:
+    """A table of symbols has its local ones first."""
+    tables = (table for path in map(Path, files) for table in elf(path).iter_sections("SHT_SYMTAB"))
+    return [t.get_symbol(i) for t in tables for i in range(t["sh_info"], t.num_symbols())]
+
+
 def symbols(*files: str | Path) -> dict[str, int]:
     """From each global symbol that the files define to its address."""
-    return {name: int(value, 16) for value, section, name in _globals(files) if section != "UND"}
+    return {s.name: s["st_value"] for s in _globals(files) if s["st_shndx"] != "SHN_UNDEF"}
 
 
 def undefined(*files: str | Path) -> set[str]:
     """The symbols that the files use and do not define."""
-    rows = _globals(files)
-    return {name for *_, name in rows} - {name for _, section, name in rows if section != "UND"}
-
-
-def _globals(files: tuple[str | Path, ...]) -> list[tuple[str, str, str]]:
-    return _GLOBAL.findall(output("readelf", "-sW", *files))
+    return {symbol.name for symbol in _globals(files)} - symbols(*files).keys()
 
 
 def section_sizes(*files: Path) -> list[tuple[str, int]]:
-    rows = re.findall(r"\] (\.\S+) +\w+ +\w+ \w+ (\w+)", output("readelf", "-SW", *files))
-    return [(name, int(size, 16)) for name, size in rows]
+    return [(each.name, each["sh_size"]) for path in files for each in elf(path).iter_sections()]
 
 
 def source_lines(program: Path, *addresses: int) -> str:

@@ -3,8 +3,10 @@
 They ask for no executable stack, are marked for CET, and link as a PIE without text relocations.
 """
 
-import re
 from pathlib import Path
+from typing import Any
+
+from elftools.elf.constants import SH_FLAGS
 
 from scalarbench.checks.deep.candidate import CET, Build, Candidate, for_each
 from scalarbench.errors import Failure
@@ -25,12 +27,19 @@ def alone(built: Build, *options: str) -> Path:
     return compiling.link([built.unit], built.plain, [*_ALONE, *options])
 
 
+def _has_cet(elf: Any) -> bool:
+    """The property's two lowest bits are IBT and SHSTK."""
+    notes = (note for section in elf.iter_sections("SHT_NOTE") for note in section.iter_notes())
+    held = (x for note in notes if note.n_type == "NT_GNU_PROPERTY_TYPE_0" for x in note.n_desc)
+    return any(x.pr_type == "GNU_PROPERTY_X86_FEATURE_1_AND" and x.pr_data & 3 == 3 for x in held)
+
+
 def _check(built: Build) -> None:
-    listings = {p.stem: binutils.output("readelf", "-SnW", p) for p in built.unit.objects}
-    for name, listing in listings.items():
-        note = re.search(r"\.note\.GNU-stack .*", listing)
-        if not note or " X " in note[0]:
-            cause = "asks for it" if note else "has no .note.GNU-stack section"
+    objects = {path.stem: binutils.elf(path) for path in built.unit.objects}
+    for name, elf in objects.items():
+        note = elf.get_section_by_name(".note.GNU-stack")
+        if note is None or note["sh_flags"] & SH_FLAGS.SHF_EXECINSTR:
+            cause = "has no .note.GNU-stack section" if note is None else "asks for it"
             raise Failure(f"the stack would be executable: {name} {cause}")
     try:
         alone(built, "-pie", "-Wl,-z,text")
@@ -39,8 +48,8 @@ def _check(built: Build) -> None:
         raise Failure(
             f"has text relocations: it does not link with -pie -z text ({cause})"
         ) from None
-    for name, listing in listings.items():
-        if CET in built.setting.flags and "IBT, SHSTK" not in listing:
+    for name, elf in objects.items():
+        if CET in built.setting.flags and not _has_cet(elf):
             raise Failure(
                 f"{name} has no CET note (see <cet.h>), which turns that protection off for any "
                 "program that links it"

@@ -5,15 +5,16 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from elftools.dwarf.callframe import FDE
+from elftools.dwarf.descriptions import describe_reg_name
+
 from scalarbench.checks.deep import linking
 from scalarbench.checks.deep.candidate import Build, Candidate, for_each, need_amd64
 from scalarbench.errors import Failure
 from scalarbench.native import binutils
 from scalarbench.native.binutils import Instruction
 
-# In readelf's table: the range of a function's entry, or a row's address and frame address (CFA).
-_LINE = re.compile(r"(?m)(CIE) \"| FDE .* pc=(\w+)\.\.(\w+)|^(\w{16}) (\S+) ")
-_ON_ENTRY, _NONE = "rsp+8", ""
+_NONE = ""
 _PADDING = ("nop", "int3", "xchg %ax,%ax")
 
 
@@ -43,16 +44,14 @@ def _check(built: Build) -> None:
 
 
 def _frames(path: Path) -> Frames:
-    table = binutils.output("readelf", "--debug-dump=frames-interp", path)
-    rules, in_function = {0: _NONE}, False
-    for common, first, end, address, rule in _LINE.findall(table):
-        if common or first:
-            in_function = bool(first)
-        if first:
-            rules[int(first, 16)] = _ON_ENTRY
-            rules.setdefault(int(end, 16), _NONE)
-        elif address and in_function:
-            rules[int(address, 16)] = rule
+    dwarf, rules = binutils.elf(path).get_dwarf_info(), {0: _NONE}
+    for entry in dwarf.EH_CFI_entries() if dwarf.has_EH_CFI() else ():
+        if isinstance(entry, FDE):
+            rules.setdefault(entry["initial_location"] + entry["address_range"], _NONE)
+            for row in entry.get_decoded().table:
+                cfa = row["cfa"]
+                plain = cfa.expr is None and f"{describe_reg_name(cfa.reg, 'x64')}{cfa.offset:+}"
+                rules[row["pc"]] = plain or "expression"
     return Frames(sorted(rules), [rules[start] for start in sorted(rules)])
 
 

@@ -8,23 +8,19 @@ from scalarbench.proofs.bounds.machine import Machine
 from scalarbench.proofs.bounds.memory import Pointer
 from scalarbench.proofs.bounds.words import Word
 from scalarbench.proofs.ir import inline
-from scalarbench.proofs.ir.reader import Module, Type
+from scalarbench.proofs.ir.reader import Module
 from scalarbench.proofs.solver import lanes, terms
 from scalarbench.proofs.x86 import statements
 from scalarbench.proofs.x86.avx import VectorProcessor
 
 
 class TermMachine(Machine):
-    domain = terms
+    domain, vectors = terms, lanes.TERMS
 
     def __init__(self, module: Module, cc: str) -> None:
         super().__init__(module)
         self.cc, self.summarizes = cc, False
         self.floats: Any = lanes.Doubles(TO_NEAREST)
-
-    def intrinsic(self, name: str, result: Type, arguments: list[Any]) -> Any:
-        found = lanes.intrinsic(name, result.bits, arguments)
-        return found or super().intrinsic(name, result, arguments)
 
     def assembly(self, statement: inline.Statement, arguments: list[Any]) -> Any:
         return statements.run(statement, arguments, VectorProcessor(TO_NEAREST), self.cc)

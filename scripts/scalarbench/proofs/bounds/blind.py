@@ -65,7 +65,7 @@ class BlindMachine(Machine):
 
     def intrinsic(self, name: str, result: Type, arguments: list[Any]) -> Any:
         if not (rank := _rank(arguments)) or any(type(x) is tuple for x in arguments):
-            return intrinsics.call(Floats(), name, result, arguments)
+            return intrinsics.call(self.vectors, Floats(), name, result, arguments)
         if result.kind not in ("int", "double", "vector") or not name.startswith("llvm."):
             raise Unsupported(f"a call of {name} at {integers.where()}")
         return [_unknown(rank)] * result.count if result.count else _unknown(rank)

@@ -1,8 +1,9 @@
 """The functions that clang leaves undefined: memory, and x86 instructions without generic IR."""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from scalarbench.proofs.bounds import integers, memory, words
 from scalarbench.proofs.bounds.floats import Floats
@@ -10,17 +11,33 @@ from scalarbench.proofs.bounds.words import Word, each
 from scalarbench.proofs.ir.reader import Type, Unsupported
 
 Lanes = list[Word]
-_SHIFTS = {"l": words.shl, "r": words.lshr, "a": words.ashr}
+_HANDLERS: list[tuple[re.Pattern[str], Callable[..., Any]]] = []
 
 
-def call(floats: Floats, name: str, result: Type, arguments: list[Any]) -> Any:
+class Domain(NamedTuple):
+    """What intrinsics are made of, on one kind of unknown word."""
+
+    words: Any
+    # From the half of the product ("l" or "h"), the sum and the two factors of one lane.
+    madd52: Callable[[str, Word, Word, Word], Word]
+    # The lane that the low bits of an index name.
+    pick: Callable[[Word, Lanes, int], Word]
+    # From a truth table, a width, and a lane of each operand.
+    ternary: Callable[..., Word]
+
+
+def call(d: Domain, floats: Floats, name: str, result: Type, arguments: list[Any]) -> Any:
     for pattern, handler in _HANDLERS:
         if match := pattern.match(name):
-            return handler(floats, match, result.bits, *arguments)
+            return handler(_Call(d, floats, match, result.bits), *arguments)
     raise Unsupported(f"a call of {name} at {integers.where()}")
 
 
-_HANDLERS: list[tuple[re.Pattern[str], Callable[..., Any]]] = []
+class _Call(NamedTuple):
+    d: Domain
+    floats: Floats
+    match: re.Match[str]
+    w: int  # of a lane of the result
 
 
 def _handles(pattern: str) -> Callable[[Callable[..., Any]], None]:
@@ -28,50 +45,84 @@ def _handles(pattern: str) -> Callable[[Callable[..., Any]], None]:
 
 
 @_handles(r"llvm\.fma\.|llvm\.x86\.avx512\.vfmadd\.pd")
-def _fma(floats: Floats, _: Any, w: int, x: Any, y: Any, z: Any, *mode: int) -> Any:
+def _fma(c: _Call, x: Any, y: Any, z: Any, *mode: int) -> Any:
     if type(x) is list:
-        return each(floats.fma, (x, y, z), w, *mode)
-    return floats.fma(x, y, z, w, *mode)
+        return each(c.floats.fma, (x, y, z), c.w, *mode)
+    return c.floats.fma(x, y, z, c.w, *mode)
 
 
 @_handles(r"llvm\.(cttz|ctlz|ctpop)\.i")
-def _count_bits(_: Floats, match: re.Match[str], w: int, x: Word, *poison: int) -> int:
-    n = words.public(x, w + 1)
-    lowest = (n & -n or 1 << w).bit_length() - 1
-    return {"cttz": lowest, "ctlz": w - n.bit_length(), "ctpop": n.bit_count()}[match[1]]
+def _count_bits(c: _Call, x: Word, *poison: int) -> int:
+    n = words.public(x, c.w + 1)
+    lowest = (n & -n or 1 << c.w).bit_length() - 1
+    return {"cttz": lowest, "ctlz": c.w - n.bit_length(), "ctpop": n.bit_count()}[c.match[1]]
 
 
-@_handles(r"llvm\.(memcpy|memmove)\.")
-def _copy(_: Floats, __: Any, w: int, target: Any, source: Any, size: Word, volatile: int) -> None:
-    memory.copy(target, source, words.public(size, 64))
+@_handles(r"llvm\.mem(cpy|move|set)\.")
+def _memory(c: _Call, target: memory.Pointer, source: Any, size: Word, volatile: int) -> None:
+    (memory.fill if c.match[1] == "set" else memory.copy)(target, source, words.public(size, 64))
 
 
-@_handles(r"llvm\.memset\.")
-def _fill(_: Floats, __: Any, w: int, target: Any, byte: Word, size: Word, volatile: int) -> None:
-    memory.fill(target, byte, words.public(size, 64))
-
-
-@_handles(r"llvm\.x86\.\w+\.ps(?:l(l)|(r)l|r(a))([iv])\.")
-def _shift(_: Floats, match: re.Match[str], w: int, x: Lanes, counts: Any) -> Lanes:
-    shift = _SHIFTS[match[1] or match[2] or match[3]]
-    return each(shift, (x, counts if match[4] == "v" else [counts] * len(x)), w)
+@_handles(r"llvm\.x86\.\w+\.ps(ll|rl|ra)([iv])\.")
+def _shift(c: _Call, x: Lanes, counts: Any) -> Lanes:
+    shift = getattr(c.d.words, {"ll": "shl", "rl": "lshr", "ra": "ashr"}[c.match[1]])
+    return each(shift, (x, counts if c.match[2] == "v" else [counts] * len(x)), c.w)
 
 
 @_handles(r"llvm\.x86\.avx512\.vpmadd52([lh])")
-def _ifma(_: Floats, match: re.Match[str], w: int, total: Lanes, x: Lanes, y: Lanes) -> Lanes:
-    def lane(total: Word, x: Word, y: Word) -> Word:
-        product = integers.multiply(*(integers.bits(words.number(v, w), 0, 52) for v in (x, y)))
-        half = (
-            integers.bits(product, 0, 52) if match[1] == "l" else integers.bits(product, 52, None)
-        )
-        return words.add(total, words.word(half, w), w)
-
-    return each(lane, (total, x, y))
+def _ifma(c: _Call, *operands: Lanes) -> Lanes:
+    return each(partial(c.d.madd52, c.match[1]), operands)
 
 
 @_handles(r"llvm\.x86\.avx512\.(add|sub|mul)\.pd\.512")
-def _rounding(floats: Floats, match: re.Match[str], w: int, x: Lanes, y: Lanes, mode: int) -> Lanes:
-    return each(getattr(floats, f"f{match[1]}"), (x, y), w, mode)
+def _rounding(c: _Call, x: Lanes, y: Lanes, mode: int) -> Lanes:
+    return each(getattr(c.floats, f"f{c.match[1]}"), (x, y), c.w, mode)
+
+
+@_handles(r"llvm\.x86\.(avx2\.perm(d|ps)$|avx512\.(permvar|vpermi2var)\.)")
+def _permute(c: _Call, x: Lanes, indices: Lanes, y: Sequence[Word] = ()) -> Lanes:
+    return [c.d.pick(index, [*x, *y], c.w) for index in indices]
+
+
+def permute_within(d: Domain, x: Lanes, indices: Lanes, w: int) -> Lanes:
+    """vpermilps and vpermilpd by a register."""
+    count, indices = 128 // w, [d.words.lshr(index, w // 64, w) for index in indices]
+    return [d.pick(index, x[i - i % count :][:count], w) for i, index in enumerate(indices)]
+
+
+def blend(d: Domain, x: Lanes, y: Lanes, masks: Lanes, w: int) -> Lanes:
+    return each(d.words.select, ([d.words.icmp(mask, 0, w, "slt") for mask in masks], y, x), w)
+
+
+_handles(r"llvm\.x86\.avx(512)?\.vpermilvar\.p")(lambda c, x, i: permute_within(c.d, x, i, c.w))
+_handles(r"llvm\.x86\.\w+\.(blendv\.p|pblendvb)")(lambda c, x, y, m: blend(c.d, x, y, m, c.w))
+_handles(r"llvm\.(x86\.avx\.vzeroupper|prefetch|assume)")(lambda *_: None)
+
+
+@_handles(r"llvm\.x86\.avx2\.psign\.")
+def _sign(c: _Call, x: Lanes, signs: Lanes) -> Lanes:
+    known = [words.public(sign, c.w) for sign in signs]
+    return each(c.d.words.mul, (x, [((s > 0) - (s < 0)) % (1 << c.w) for s in known]), c.w)
+
+
+@_handles(r"llvm\.x86\.avx512\.pternlog\.")
+def _logic(c: _Call, x: Lanes, y: Lanes, z: Lanes, table: int) -> Lanes:
+    return each(partial(c.d.ternary, table, c.w), (x, y, z))
+
+
+@_handles(r"llvm\.x86\.sse\.(ld|st)mxcsr")
+def _control(c: _Call, pointer: memory.Pointer) -> None:
+    block, offset = pointer
+    if c.match[1] == "st":
+        block.write(offset, 4, c.floats.control)
+    else:
+        c.floats.control = words.public(block.read(offset, 4), 33)
+
+
+def _madd52(half: str, total: Word, x: Word, y: Word) -> Word:
+    product = integers.multiply(*(integers.bits(words.number(v, 64), 0, 52) for v in (x, y)))
+    part = integers.bits(product, 0, 52) if half == "l" else integers.bits(product, 52, None)
+    return words.add(total, words.word(part, 64), 64)
 
 
 def _pick(index: Word, lanes: Lanes, w: int) -> Word:
@@ -84,62 +135,19 @@ def _pick(index: Word, lanes: Lanes, w: int) -> Word:
     return words.distribute(lambda i, *row: _pick(i, list(row), w), (index, *lanes))
 
 
-@_handles(r"llvm\.x86\.(avx2\.perm(d|ps)$|avx512\.permvar\.)")
-def _permute(_: Floats, __: Any, w: int, x: Lanes, indices: Lanes) -> Lanes:
-    return [_pick(index, x, w) for index in indices]
+def _ternary(table: int, w: int, *operands: Word) -> Word:
+    """As an exclusive or of conjunctions, with known operands and masks decided first."""
+    operands = tuple(words.cases(v, w) for v in operands)
+    if any(type(v) is words.Cases for v in operands):
+        return words.distribute(partial(_ternary, table, w), operands)
+    result = 0
+    for subset in range(8):
+        if sum(table >> row & 1 for row in range(8) if not row & ~subset) % 2:
+            term = (1 << w) - 1
+            for bit, operand in zip((4, 2, 1), operands, strict=True):
+                term = words.and_(term, operand, w) if subset & bit else term
+            result = words.xor(result, term, w)
+    return result
 
 
-@_handles(r"llvm\.x86\.avx512\.vpermi2var\.")
-def _permute_two(_: Floats, __: Any, w: int, x: Lanes, indices: Lanes, y: Lanes) -> Lanes:
-    return [_pick(index, x + y, w) for index in indices]
-
-
-@_handles(r"llvm\.x86\.avx(512)?\.vpermilvar\.p([sd])")
-def _permute_within(_: Floats, match: re.Match[str], w: int, x: Lanes, indices: Lanes) -> Lanes:
-    count = 128 // w
-    indices = [words.lshr(index, int(match[2] == "d"), w) for index in indices]
-    return [_pick(index, x[i - i % count :][:count], w) for i, index in enumerate(indices)]
-
-
-@_handles(r"llvm\.x86\.\w+\.(blendv\.p|pblendvb)")
-def _blend(_: Floats, __: Any, w: int, x: Lanes, y: Lanes, masks: Lanes) -> Lanes:
-    return each(words.select, ([words.icmp(mask, 0, w, "slt") for mask in masks], y, x), w)
-
-
-@_handles(r"llvm\.x86\.avx2\.psign\.")
-def _sign(_: Floats, __: Any, w: int, x: Lanes, signs: Lanes) -> Lanes:
-    known = [words.public(sign, w) for sign in signs]
-    return each(words.mul, (x, [((s > 0) - (s < 0)) % (1 << w) for s in known]), w)
-
-
-@_handles(r"llvm\.x86\.avx512\.pternlog\.")
-def _ternary(_: Floats, __: Any, w: int, x: Lanes, y: Lanes, z: Lanes, table: int) -> Lanes:
-    def lane(*operands: Word) -> Word:
-        """As an exclusive or of conjunctions, with known operands and masks decided first."""
-        operands = tuple(words.cases(v, w) for v in operands)
-        if any(type(v) is words.Cases for v in operands):
-            return words.distribute(lane, operands)
-        result = 0
-        for subset in range(8):
-            if sum(table >> row & 1 for row in range(8) if not row & ~subset) % 2:
-                term = (1 << w) - 1
-                for bit, operand in zip((4, 2, 1), operands, strict=True):
-                    term = words.and_(term, operand, w) if subset & bit else term
-                result = words.xor(result, term, w)
-        return result
-
-    return each(lane, (x, y, z))
-
-
-@_handles(r"llvm\.x86\.sse\.(ld|st)mxcsr")
-def _control(floats: Floats, match: re.Match[str], w: int, pointer: memory.Pointer) -> None:
-    block, offset = pointer
-    if match[1] == "st":
-        block.write(offset, 4, floats.control)
-    else:
-        floats.control = words.public(block.read(offset, 4), 33)
-
-
-@_handles(r"llvm\.(x86\.avx\.vzeroupper|prefetch|assume)")
-def _nothing(*_: Any) -> None:
-    pass
+RANGES = Domain(words, _madd52, _pick, _ternary)

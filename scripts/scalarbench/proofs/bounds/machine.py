@@ -26,6 +26,7 @@ def _unsupported(what: str) -> None:
 class Machine:
     # What the translated code calls for each instruction. A subclass may have other unknowns.
     domain: Any = words
+    vectors = intrinsics.RANGES
 
     def __init__(self, module: Module, coarse: bool = False) -> None:
         self.module, self.coarse = module, coarse
@@ -119,7 +120,7 @@ class Machine:
         return bool(re.search(rf" i\d+ @{re.escape(name)}\((i\d+ [^,*)]*(, )?)+\)", header))
 
     def intrinsic(self, name: str, result: Type, arguments: list[Any]) -> Any:
-        return intrinsics.call(self.floats, name, result, arguments)
+        return intrinsics.call(self.vectors, self.floats, name, result, arguments)
 
     def assembly(self, statement: inline.Statement, arguments: list[Any]) -> Any:
         """What an asm statement reads counts as a result, and what it writes is any word."""

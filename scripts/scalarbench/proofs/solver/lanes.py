@@ -1,16 +1,15 @@
 """Vector operations on terms.py's words, which an intrinsic and its instruction both come to."""
 
 import itertools
-import re
 from collections.abc import Callable
 from typing import Any
 
-from scalarbench.proofs.bounds import words
+from scalarbench.proofs.bounds import intrinsics, words
 from scalarbench.proofs.bounds.floats import Floats
-from scalarbench.proofs.bounds.words import Word, each
+from scalarbench.proofs.bounds.intrinsics import Lanes
+from scalarbench.proofs.bounds.words import Word
 from scalarbench.proofs.solver import terms
 
-Lanes = list[Word]
 SIGN = 1 << 63
 
 
@@ -54,35 +53,21 @@ class Doubles:
         return instruction
 
 
-def ifma(half: str, total: Lanes, x: Lanes, y: Lanes) -> Lanes:
-    def lane(total: Word, x: Word, y: Word) -> Word:
-        if type(x) is int is type(y):
-            product = x % 2**52 * (y % 2**52)
-            return terms.add(total, product % 2**52 if half == "l" else product >> 52, 64)
-        return terms.apply(f"madd52{half}", 64, x, y, total, commuting=2)
-
-    return each(lane, (total, x, y))
+def madd52(half: str, total: Word, x: Word, y: Word) -> Word:
+    if type(x) is int is type(y):
+        product = x % 2**52 * (y % 2**52)
+        return terms.add(total, product % 2**52 if half == "l" else product >> 52, 64)
+    return terms.apply(f"madd52{half}", 64, x, y, total, commuting=2)
 
 
 def pick(index: Word, lanes: Lanes, w: int) -> Word:
-    """The lane that the low bits of the index name."""
     for bit in range(len(lanes).bit_length() - 1):
         flag = words.piece(index, w, bit, 1)
         lanes = [terms.select(flag, b, a, w) for a, b in zip(lanes[::2], lanes[1::2], strict=True)]
     return lanes[0]
 
 
-def permute_pairs(x: Lanes, controls: Lanes) -> Lanes:
-    """vpermilpd by a register."""
-    flags = [words.piece(control, 64, 1, 1) for control in controls]
-    return [terms.select(flag, x[i | 1], x[i & ~1], 64) for i, flag in enumerate(flags)]
-
-
-def blend(x: Lanes, y: Lanes, masks: Lanes, w: int) -> Lanes:
-    return each(terms.select, ([words.piece(mask, w, w - 1, 1) for mask in masks], y, x), w)
-
-
-def ternary(x: Lanes, y: Lanes, z: Lanes, table: int, w: int) -> Lanes:
+def ternary(table: int, w: int, *operands: Word) -> Word:
     def choose(mask: Word, if_set: Word, if_clear: Word) -> Word:
         return terms.xor(if_clear, terms.and_(mask, terms.xor(if_set, if_clear, w), w), w)
 
@@ -95,26 +80,8 @@ def ternary(x: Lanes, y: Lanes, z: Lanes, table: int, w: int) -> Lanes:
     # A plain choice is written as vec_choose writes it, which spares Z3 the comparison.
     for order in itertools.permutations(range(3)):
         if choose(*((0xF0, 0xCC, 0xAA)[i] for i in order)) == table:
-            return each(choose, tuple((x, y, z)[i] for i in order))
-    return [general(lane, table) for lane in zip(x, y, z, strict=True)]
+            return choose(*(operands[i] for i in order))
+    return general(operands, table)
 
 
-def intrinsic(name: str, w: int, arguments: list[Any]) -> Lanes | None:
-    """None for those that bounds/intrinsics.py can do on any words."""
-    x, *rest = arguments or [None]
-    if found := re.match(r"llvm\.x86\.\w+\.ps(ll|rl|ra)([iv])\.", name):
-        shift = {"ll": terms.shl, "rl": terms.lshr, "ra": terms.ashr}[found[1]]
-        return each(shift, (x, rest[0] if found[2] == "v" else rest * len(x)), w)
-    if found := re.match(r"llvm\.x86\.avx512\.vpmadd52([lh])", name):
-        return ifma(found[1], x, *rest)
-    if re.match(r"llvm\.x86\.(avx2\.perm(d|ps)$|avx512\.permvar\.)", name):
-        return [pick(index, x, w) for index in rest[0]]
-    if name.startswith("llvm.x86.avx512.vpermi2var."):
-        return [pick(index, x + rest[1], w) for index in rest[0]]
-    if re.match(r"llvm\.x86\.avx(512)?\.vpermilvar\.pd", name):
-        return permute_pairs(x, rest[0])
-    if re.match(r"llvm\.x86\.\w+\.(blendv\.p|pblendvb)", name):
-        return blend(x, rest[0], rest[1], w)
-    if name.startswith("llvm.x86.avx512.pternlog."):
-        return ternary(x, rest[0], rest[1], rest[2], w)
-    return None
+TERMS = intrinsics.Domain(terms, madd52, pick, ternary)

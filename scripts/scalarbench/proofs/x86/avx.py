@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from scalarbench.proofs.bounds.intrinsics import Lanes, blend, permute_within
 from scalarbench.proofs.bounds.words import UNDEFINED, Word, each, regroup
 from scalarbench.proofs.ir.reader import Unsupported
 from scalarbench.proofs.outcome import require
 from scalarbench.proofs.solver import lanes, terms
-from scalarbench.proofs.solver.lanes import Lanes
 from scalarbench.proofs.x86.objects import Instruction, Operand
 from scalarbench.proofs.x86.processor import Processor
 
@@ -59,7 +60,7 @@ def _move_lanes(name: str, x: Lanes, *rest: Any) -> Lanes | None:
         case "vpermilpd", [int(control)]:
             return [x[i & ~1 | control >> i & 1] for i in range(len(x))]
         case "vpermilpd", [list(controls)]:
-            return lanes.permute_pairs(x, controls)
+            return permute_within(lanes.TERMS, x, controls, 64)
         case "vperm2f128" | "vperm2i128", [list(y), int(control)] if not control & 0x88:
             return [(x + y)[2 * (control >> 4 * (i // 2) & 3) + i % 2] for i in range(4)]
         case "vshufpd", [list(y), int(control)]:
@@ -73,7 +74,7 @@ def _move_lanes(name: str, x: Lanes, *rest: Any) -> Lanes | None:
         case "vpblendd", [list(y), int(control)]:
             return regroup(_blended(_halves(x), _halves(y), control), 32, 64)
         case "vblendvpd", [list(y), list(masks)]:
-            return lanes.blend(x, y, masks, 64)
+            return blend(lanes.TERMS, x, y, masks, 64)
     return None
 
 
@@ -152,7 +153,7 @@ class VectorProcessor(Processor):
             c = each(self.doubles.fneg, (c,), 64) if found[2] == "sub" else c
             return each(self.doubles.fma, (a, b, c), 64)
         if found := re.fullmatch(r"vpmadd52([lh])uq", name):
-            return lanes.ifma(found[1], self._lanes(target), x, rest[0])
+            return each(partial(lanes.madd52, found[1]), (self._lanes(target), x, rest[0]))
         if name == "vpternlogq":
-            return lanes.ternary(self._lanes(target), x, rest[0], rest[1], 64)
+            return each(partial(lanes.ternary, rest[1], 64), (self._lanes(target), x, rest[0]))
         return _move_lanes(name, x, *rest)

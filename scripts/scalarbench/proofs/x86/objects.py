@@ -1,14 +1,12 @@
 """Assembled objects, as pyelftools reads them and Capstone decodes them."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import capstone
-from elftools.elf.elffile import ELFFile
 
-from scalarbench.native import compiling, toolchain
+from scalarbench.native import binutils, compiling, toolchain
 from scalarbench.proofs.bounds import memory
 from scalarbench.proofs.bounds.memory import Pointer
 from scalarbench.proofs.ir.reader import Unsupported
@@ -54,7 +52,7 @@ def assemble(text: bytes, cc: str, features: Sequence[str]) -> Object:
     setting = toolchain.limited(cc, features)
     flags = ["-DCRYPTO_NAMESPACE(name)=name"]
     [path] = compiling.compile_files({"code.S": text}, setting, flags).objects
-    return _load(ELFFile(io.BytesIO(path.read_bytes())))
+    return _load(binutils.elf(path))
 
 
 def _load(elf: Any) -> Object:
