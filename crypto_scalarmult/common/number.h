@@ -8,6 +8,8 @@
 #pragma once
 #ifndef P_BITS
 #error "include a header from prime/ or params/ before number.h"
+#elif P_BITS < 127 || P_BITS > 1024 || (!defined(P_TERMS) && (P_OFFSET < 1 || P_OFFSET >= 1 << 20))
+#error "needs a prime of 127 to 1024 bits, with a P_OFFSET from 1 to 2^20 - 1"
 #endif
 #include "word.h"
 

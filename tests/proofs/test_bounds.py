@@ -27,7 +27,7 @@ FAULTS = {
     ),
     "19 times a limb is truncated by the multiplier": (
         "curve25519/avx2-4x1-10limb",
-        ("field/fe4_schoolbook.h", "OPERAND_SIZE 3", "OPERAND_SIZE 7"),
+        ("field/fe4_schoolbook.h", "EARLY_FITS(3) ? 3", "EARLY_FITS(3) ? 7"),
         "cut to 32 unsigned bits",
     ),
     "a subtraction adds too small a multiple of p": (

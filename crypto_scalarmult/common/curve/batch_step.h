@@ -1,11 +1,13 @@
 /* The step of batch.h on any `fv` field: Montgomery's five products and four squares. */
 #pragma once
+#include "../order.h"
 #ifndef CURVE_A
 #error "include a Montgomery curve from params/ first"
 #endif
 #ifndef FV_RUN
 #error "include an fv field first"
 #endif
+NEEDS_SMALL_A(17);
 
 /* (A, B) = (X2 + Z2, X2 - Z2) of the last double, and (C, D) likewise of the last sum. Carried. */
 typedef struct {

@@ -43,6 +43,8 @@ INLINE void ladder_on_curve(number *x, number *z, const u8 *k, const number *x1,
   ladder_loop(x, z, k, x1, (number[]){{{1}}, {{0}}}, curve);
 }
 
+_Static_assert(CURVE_A > 0 && CURVE_A <= DIGIT_MASK, "this step needs a positive A of one digit");
+
 INLINE void ladder(number *x, number *z, const u8 *k, const number *x1) {
   ladder_on_curve(x, z, k, x1, &(number){{CURVE_A}});
 }

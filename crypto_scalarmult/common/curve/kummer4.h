@@ -9,6 +9,9 @@
 #ifndef HAVE_FIELD
 #error "include an fe4 field first"
 #endif
+#if !(defined(PRIME_P2519) || defined(PRIME_P25519) || defined(PRIME_P261) || defined(PRIME_P2663))
+#error "needs one of the four primes for which the bounds of fe4_hadamard_scaled are proved"
+#endif
 
 #include "../field/parts/fe4.h"
 

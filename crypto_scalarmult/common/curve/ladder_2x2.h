@@ -13,6 +13,7 @@
 #error "include field/paired_2x2.h or field/paired_2x4.h first"
 #endif
 NEEDS(carry4, "include field/paired_2x2.h or field/paired_2x4.h first");
+NEEDS_SMALL_A(20);
 
 /* Doubles p2 = <x2, z2> and adds it to p3 = <x3, z3>. Takes and leaves columns. A * is not used. */
 INLINE void ladder_step(tuple *p2, tuple *p3, const window *x1) {

@@ -10,6 +10,7 @@
 #ifndef HAVE_FIELD
 #error "include field/p25519_mulx.h first"
 #endif
+NEEDS_SMALL_A(20);
 
 /* (x : z) = 2^count (x : z). */
 NOINLINE void ladder_double(fe *x, fe *z, int count) {

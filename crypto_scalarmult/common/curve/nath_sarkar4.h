@@ -9,6 +9,7 @@
 #ifndef HAVE_FIELD
 #error "include an fe4 field first"
 #endif
+NEEDS_SMALL_A(20);
 
 #include "../field/parts/fe4.h"
 

@@ -10,6 +10,7 @@
 #error "include a Montgomery curve from params/ first"
 #endif
 NEEDS(fv_raise, "include field/fv_fma_p448.h first");
+NEEDS_SMALL_A(17);
 
 /* Two elements <a0, a1>: in vector i, a pair of lanes has limbs i and i + 5 of one. The sums and
  * differences of neighbouring lanes are made in this form, where no lane is idle. */

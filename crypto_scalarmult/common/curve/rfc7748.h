@@ -7,6 +7,7 @@
 #ifndef HAVE_FIELD
 #error "include a scalar field first"
 #endif
+NEEDS_SMALL_A(20);
 
 enum { LADDER_X = 1, LADDER_Z = 0 };
 

@@ -12,6 +12,7 @@
 #error "include a Montgomery curve from params/ first"
 #endif
 NEEDS(fv_scale_add, "include a field on doubles, such as fv_split.h, first");
+NEEDS_SMALL_A(17);
 
 /* (x0 + x1, x0 - x1, x2 + x3, x2 - x3) */
 INLINE fv hadamard(fv x) { return fv_scale_add(dvec_quad(1, -1, 1, -1), x, fv_exchange(x, 1)); }

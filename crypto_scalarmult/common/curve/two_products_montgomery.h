@@ -1,8 +1,10 @@
 /* The Montgomery step in two 8-way products. Its state holds -Z2 for Z2. */
 #pragma once
+#include "../order.h"
 #ifndef CURVE_A
 #error "include a Montgomery curve from params/ first"
 #endif
+NEEDS_SMALL_A(17);
 #include "parts/two_products.h"
 
 INLINE fv ladder_step(fv state, vec swap, const fv *constants) {

@@ -1,7 +1,7 @@
 /* interface/fe4.h on fv_ifma_p25519.h. Nothing is carried until a product takes it. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #include "fv_ifma_p25519.h"

@@ -11,8 +11,8 @@
  * must be carried. Column 9 is too large to multiply by 19, and is left for fe4_carry; the paper's
  * column 10 is folded with the others. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #define FE4_LIMBS 9

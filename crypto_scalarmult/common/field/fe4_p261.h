@@ -9,8 +9,8 @@
  * in 75 limb products, or 45 in a square, and no multiple of a constant. Operands of size 8 would
  * give columns of 2^63.7, so no step carries outside its products. */
 #pragma once
-#if P_BITS != 261
-#error "include prime/p261.h, or a curve on it, first"
+#ifndef PRIME_P261
+#error "include prime/p261.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #define FE4_LIMBS 10

@@ -1,8 +1,8 @@
 /* 2^255 - 19 on five limbs of 51 bits, with 50 IFMA instructions a product. A column is below
  * 7 * 2^52, and a limb of a product below 125 * 2^52. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 enum { FV_LIMBS = 5, FV_WIDTH = 51, FV_BIAS_SHIFT = 8 };

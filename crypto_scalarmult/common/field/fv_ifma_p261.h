@@ -4,8 +4,8 @@
  * The eight spare bits let b wrap before it is multiplied. Its limbs then reach 40 * 2^44, the low
  * halves of a column 6 * 2^52, and the high halves, shifted and wrapped, 2^52. */
 #pragma once
-#if P_BITS != 261
-#error "include prime/p261.h, or a curve on it, first"
+#ifndef PRIME_P261
+#error "include prime/p261.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 enum { FV_LIMBS = 6, FV_WIDTH = 44, FV_BIAS_SHIFT = 11 };

@@ -4,8 +4,8 @@
  * For carried operands, a column is below 2^47.3 times the next weight, where the limit is 2^53,
  * and a product has a size below 58. */
 #pragma once
-#if P_BITS != 255 && P_BITS != 261
-#error "include prime/p25519.h or prime/p261.h, or a curve on one, first"
+#if !defined(PRIME_P25519) && !defined(PRIME_P261)
+#error "include prime/p25519.h or prime/p261.h, or a curve on one, first: this field takes no other"
 #endif
 
 enum { FV_LIMBS = 6 };

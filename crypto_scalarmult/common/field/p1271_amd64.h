@@ -4,8 +4,8 @@
  * An element is two words of its real part, then two of its imaginary part. Both parts are in
  * [0, p] after every operation, so 0 has two forms. */
 #pragma once
-#if P_BITS != 127
-#error "include prime/p1271.h, or a curve on it, first"
+#ifndef PRIME_P1271
+#error "include prime/p1271.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #include "parts/amd64.h"

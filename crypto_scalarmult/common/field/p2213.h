@@ -3,8 +3,8 @@
  * below 73 * 25.01 * 2^112 < 2^123. No curve of the suite uses this field; it is here for the
  * benchmarks of Granger and Scott's Algorithm 3. */
 #pragma once
-#if P_BITS != 221
-#error "include prime/p2213.h, or a curve on it, first"
+#ifndef PRIME_P2213
+#error "include prime/p2213.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 enum { FE_LIMBS = 4, FE_RADIX = 56, FE_WRAP = 24 };

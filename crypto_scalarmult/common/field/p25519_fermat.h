@@ -1,7 +1,7 @@
 /* Inversion modulo 2^255 - 19 as a power, in 254 S + 11 M (Bernstein's chain). */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #include "parts/fermat.h"

@@ -3,8 +3,8 @@
  *
  * Carried means below 2^255 + 2^213. Sums and differences are incomplete; see saturated.h. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #include "parts/saturated.h"

@@ -1,7 +1,7 @@
 /* 2^255 - 19 on ten limbs of 26 and 25 bits, for machines that multiply 32 by 32 bits. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #include "../word.h"

@@ -1,7 +1,7 @@
 /* 2^255 - 19 on five limbs of 51 bits (Bernstein, Duif, Lange, Schwabe and Yang). */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 #if defined(WORD_32) || !defined(__SIZEOF_INT128__)
 #error "needs a 128-bit integer type"

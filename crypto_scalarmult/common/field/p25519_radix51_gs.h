@@ -1,8 +1,8 @@
 /* p25519_radix51.h with Granger and Scott's Algorithm 4 as its multiplication: 15 limb products in
  * place of 25. The columns are the schoolbook method's, so the same bounds hold. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #define FE_OWN_MUL

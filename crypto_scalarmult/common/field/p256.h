@@ -2,8 +2,8 @@
  * the element. As p = -1 modulo 2^56, a column's low limb is itself the multiple of p that clears
  * it. The 24 spare bits keep a product within 2^240 of [0, p), with no final subtraction. */
 #pragma once
-#if P_BITS != 256 || !defined(P_TERMS)
-#error "include params/nistp256.h or prime/p256.h first"
+#ifndef PRIME_P256
+#error "include prime/p256.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 enum { FE_LIMBS = 5, FE_RADIX = 56 };

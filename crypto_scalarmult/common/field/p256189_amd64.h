@@ -4,8 +4,8 @@
  * Carried means below p. Products are carried, and so are differences of carried elements. Sums and
  * small multiples are incomplete; see saturated.h. */
 #pragma once
-#if P_BITS != 256
-#error "include prime/p256189.h, or a curve on it, first"
+#ifndef PRIME_P256189
+#error "include prime/p256189.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #define FE_LAZY

@@ -1,8 +1,8 @@
 /* P-256's quad field with AVX2 and FMA: six doubles, of which the top one is below 2^21.
  * docs/design/records-nist.md derives the bounds. */
 #pragma once
-#if P_BITS != 256 || !defined(P_TERMS)
-#error "include params/nistp256.h or prime/p256.h first"
+#ifndef PRIME_P256
+#error "include prime/p256.h, or a curve on it, first: this field takes no other prime"
 #endif
 #include "parts/radix48_fma.h"
 #include "parts/radix48_karatsuba.h"

@@ -1,7 +1,7 @@
 /* P-256's quad field with AVX-512 IFMA: six limbs, of which the top one has 16 bits. */
 #pragma once
-#if P_BITS != 256 || !defined(P_TERMS)
-#error "include params/nistp256.h or prime/p256.h first"
+#ifndef PRIME_P256
+#error "include prime/p256.h, or a curve on it, first: this field takes no other prime"
 #endif
 #include "parts/radix48_ifma.h"
 

@@ -4,8 +4,8 @@
  *
  * so each high limb of a product comes down as three limb products. */
 #pragma once
-#if P_BITS != 384
-#error "include params/nistp384.h or prime/p384.h first"
+#ifndef PRIME_P384
+#error "include prime/p384.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 enum { FE_LIMBS = 7, FE_RADIX = 55 };

@@ -5,8 +5,8 @@
  * so each high limb of a product comes down as two split products. docs/design/records-nist.md
  * derives the bounds. */
 #pragma once
-#if P_BITS != 384
-#error "include params/nistp384.h or prime/p384.h first"
+#ifndef PRIME_P384
+#error "include prime/p384.h, or a curve on it, first: this field takes no other prime"
 #endif
 #include "parts/radix48_fma.h"
 #include "parts/radix48_karatsuba.h"

@@ -4,8 +4,8 @@
  *
  * so a high limb of a product comes down by shifts and sums, and needs no carry first. */
 #pragma once
-#if P_BITS != 384
-#error "include params/nistp384.h or prime/p384.h first"
+#ifndef PRIME_P384
+#error "include prime/p384.h, or a curve on it, first: this field takes no other prime"
 #endif
 #include "parts/radix48_ifma.h"
 

@@ -10,8 +10,8 @@
  * A carried limb has a size below 1.01, and an operand may have size 2.02. A column then stays
  * below 2^119, and the two carries into limb 4 below 2^63 together. */
 #pragma once
-#if P_BITS != 448
-#error "include prime/p448.h, or a curve on it, first"
+#ifndef PRIME_P448
+#error "include prime/p448.h, or a curve on it, first: this field takes no other prime"
 #endif
 #if defined(WORD_32) || !defined(__SIZEOF_INT128__)
 #error "needs a 128-bit integer type"

@@ -1,8 +1,8 @@
 /* 2^521 - 1 on nine signed limbs of 58 bits, modulo t^9 - 2 = 2p, without a multiplication.
  * An operand may hold six carried elements: a column is then below 17 * 2^121.2 < 2^125.3. */
 #pragma once
-#if P_BITS != 521
-#error "include params/nistp521.h, params/e521.h or prime/p521.h first"
+#ifndef PRIME_P521
+#error "include prime/p521.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 enum { FE_LIMBS = 9, FE_RADIX = 58, FE_WRAP = 2 };

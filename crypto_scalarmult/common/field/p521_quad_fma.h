@@ -1,8 +1,8 @@
 /* A quad field modulo 2^521 - 1 with AVX2 and FMA, on the split doubles of
  * field/parts/p521_split.h. */
 #pragma once
-#if P_BITS != 521
-#error "include params/nistp521.h, params/e521.h or prime/p521.h first"
+#ifndef PRIME_P521
+#error "include prime/p521.h, or a curve on it, first: this field takes no other prime"
 #endif
 #include "../number.h"
 #include "../vec/limb_double.h"

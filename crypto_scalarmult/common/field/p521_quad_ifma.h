@@ -4,8 +4,8 @@
  * coefficients are u + v t. A vector holds u in its lower quad and v in its upper, so four products
  * fill eight lanes. A carried limb is in [0, 2^bits + 2^18]. */
 #pragma once
-#if P_BITS != 521
-#error "include params/nistp521.h, params/e521.h or prime/p521.h first"
+#ifndef PRIME_P521
+#error "include prime/p521.h, or a curve on it, first: this field takes no other prime"
 #endif
 #include "../number.h"
 #include "../vec/limb_integer.h"

@@ -2,8 +2,8 @@
  * Each quad takes half the terms of a product, so a column is the sum of the two quads.
  * paired_carry.h defines U, the size in which columns are given. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #define VEC_LANES 8

@@ -7,8 +7,8 @@
  * below 330 U. A negative takes 576 U (size + 1): 1152 U covers a product, and 2304 U covers Z4 =
  * 2 SE + A EE. The largest column is X4 - Z4, below (1153 + 2304) U. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #define VEC_LANES 8

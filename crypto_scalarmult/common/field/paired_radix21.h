@@ -9,8 +9,8 @@
  * terms of a column then total less than 2^52.97 times its weight, so every partial sum is exact.
  * There is no room for a third summand. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #include "../number.h"

@@ -4,8 +4,8 @@
  * may reach 3.3: 19 times it must fit 32 bits. A column is below 125 * 3.3^2 * 2^52 < 2^62.5.
  * The eight-lane fields carry less tightly; their bounds are in paired_carry.h. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 #include "../number.h"

@@ -1,7 +1,10 @@
-/* Any prime of the suite, plainly: an element is a canonical number after every operation. */
+/* 2^k - c or 2^k - 2^m - c, plainly: an element is a canonical number after every operation. */
 #pragma once
 #ifndef P_BITS
 #error "include a header from params/ or prime/ first"
+#endif
+#if defined(P_TERMS) || (defined(P_MIDDLE) && (P_MIDDLE < 20 || P_MIDDLE > P_BITS / 2 + 1))
+#error "this field needs a prime 2^k - c, or 2^k - 2^m - c with m from 20 to k / 2 + 1"
 #endif
 #if defined(WORD_32) || !defined(__SIZEOF_INT128__)
 #error "needs a 128-bit integer type"
@@ -52,7 +55,10 @@ NOINLINE void fe_mul(fe *r, const fe *a, const fe *b) {
 #ifdef P_MIDDLE
   fe_fold(t); /* a fold takes off P_BITS - P_MIDDLE bits, about half of them */
 #endif
-  /* t < 2^(P_BITS + 8), so it fits DIGITS digits. */
+#if P_BITS % 60 > 38
+  fe_fold(t); /* the top digit has no room for what is left */
+#endif
+  /* t < 2^(P_BITS + 21), or after the last fold 2^(P_BITS + 1), so it fits DIGITS digits. */
   FOR(i, DIGITS) {
     r->v[i] = (i64)t[i] & DIGIT_MASK;
     t[i + 1] += t[i] >> DIGIT_BITS;

@@ -3,7 +3,7 @@ import re
 
 import click
 
-from scalarbench.studies import primes
+from scalarbench.studies import montgomery, primes
 from scalarbench.terminal import console
 
 
@@ -31,15 +31,20 @@ def command(bits: range, r: range, s: range, t: range, rank: str) -> None:
 
     They are ranked by the linear operations that one level of Karatsuba or schoolbook
     multiplication needs, as in chapter 3 of Egrice's thesis. A RANGE is N or LOW..HIGH.
+    For the primes 2^k - c, give -s 0 and a longer range of t, such as 1..400.
     """
     found = primes.search(bits, r, s, t, rank)
     if not found:
         console.say(f"No prime of {bits[0]} to {bits[-1]} bits has these coefficients.")
         return
+    usable = dict.fromkeys(form for form in found if montgomery.Prime.of(form.value))
     rows = []
     for form in found:
         costs = (" ".join(map(str, dataclasses.astuple(form.cost(m)))) for m in primes.METHODS)
         numbers = form.value.bit_length(), form.r, form.s, form.t, form.half
-        rows.append([str(form), *map(str, numbers), *costs])
-    columns = ["probable prime", ">bits", ">r", ">s", ">t", ">l", "Karatsuba", "schoolbook"]
+        rows.append([str(form), *map(str, numbers), *costs, "yes" if form in usable else "no"])
+    columns = ["probable prime", ">bits", ">r", ">s", ">t", ">l", "Karatsuba", "schoolbook", "new"]
     console.table("Costs are additions, shifts and multiples by other constants", columns, rows)
+    console.paragraph(f"`scalarbench new` takes the primes {montgomery.FORMS}.")
+    if first := next(iter(usable), None):
+        console.say(f"  scalarbench new NAME --prime '{first}' -A A --order ORDER")

@@ -2,31 +2,32 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from scalarbench import paths
 
-_DATA = json.loads((paths.PACKAGE / "spec" / "curves.json").read_bytes())
+FILE = paths.PACKAGE / "spec" / "curves.json"
+_DATA = json.loads(FILE.read_bytes())
+_TERM = re.compile(r"([-+])(?:(\d{1,9})\*)?(?:2\^(\d{1,4})|(0x[\da-fA-F]{1,300}|[1-9]\d{0,400}|0))")
 
 
-def _evaluate(form: str) -> int:
-    """The value of a sum such as "2^255 - 19"."""
-    total = 0
-    for term in form.replace("- ", "+ -").split("+"):
-        base, _, exponent = term.partition("^")
-        total += (-1 if "-" in base else 1) * abs(int(base)) ** int(exponent or 1)
-    return total
-
-
-def _with_its_prime(curve: Any) -> Any:
-    form = _DATA["primes"][curve["field"]["prime"]]
-    return curve | {"field": curve["field"] | {"p": str(_evaluate(form)), "p_form": form}}
+def evaluate(form: str) -> int:
+    """The value of a sum such as "2^255 - 19" or "3*2^64 + 0xff". Raises ValueError."""
+    text = re.sub(r"\s*([-+*^])\s*", r"\1", form.strip().replace("**", "^").replace("\u2212", "-"))
+    text = text if text.startswith("-") else f"+{text}"
+    if _TERM.sub("", text):
+        raise ValueError(f"{form[:60]!r} is not an integer or a sum such as 2^255 - 19")
+    return sum(
+        int(sign + (factor or "1")) * (1 << int(exponent) if exponent else int(plain, 0))
+        for sign, factor, exponent, plain in _TERM.findall(text)
+    )
 
 
 # By the name of its header in common/prime/.
-PRIMES: dict[str, int] = {name: _evaluate(form) for name, form in _DATA["primes"].items()}
-CURVES: dict[str, Any] = {name: _with_its_prime(curve) for name, curve in _DATA["curves"].items()}
+PRIMES: dict[str, int] = {name: evaluate(form) for name, form in _DATA["primes"].items()}
+CURVES: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -103,9 +104,16 @@ class Primitive:
         return (paths.SUITE / self.name / f"checksum{size}").read_text().strip()
 
 
-PRIMITIVES: dict[str, Primitive] = {
-    curve["primitive"]: Primitive(
-        curve["primitive"], name, int(curve["cleared_bits"]) if "cleared_bits" in curve else None
-    )
-    for name, curve in CURVES.items()
-}
+PRIMITIVES: dict[str, Primitive] = {}
+
+
+def register(name: str, curve: dict[str, Any], prime: str) -> Primitive:
+    """Make an entry of curves.json known, given the form of its prime."""
+    CURVES[name] = curve | {"field": curve["field"] | {"p": str(evaluate(prime)), "p_form": prime}}
+    cleared_bits = int(curve["cleared_bits"]) if "cleared_bits" in curve else None
+    PRIMITIVES[curve["primitive"]] = Primitive(curve["primitive"], name, cleared_bits)
+    return PRIMITIVES[curve["primitive"]]
+
+
+for _name, _curve in _DATA["curves"].items():
+    register(_name, _curve, _DATA["primes"][_curve["field"]["prime"]])

@@ -1,11 +1,11 @@
 /* What the 4x1 fields on 32-bit multipliers share: all of interface/fe4.h but the columns of a
  * product. The including header has defined
  *
- *   FE4_LIMBS          9 or 10
+ *   FE4_LIMBS          5 or more
  *   FE4_OPERAND_SIZE   the largest size that a product takes
- *   FE4_CARRY_ORDER    the limbs that a carry leaves, in order
- *   FE4_COLUMNS        the columns of a product, if there is one more than there are limbs
- *   FE4_POSITION(i)    limb i's weight as a power of 2, if it is not ceil(P_BITS i / FE4_LIMBS)
+ *   FE4_CARRY_ORDER    the limbs that a carry leaves, in order, if it has a better one than
+ * fe4_carry's FE4_COLUMNS        the columns of a product, if there is one more than there are
+ * limbs FE4_POSITION(i)    limb i's weight as a power of 2, if it is not ceil(P_BITS i / FE4_LIMBS)
  *
  * and goes on to define fe4_mul_columns and fe4_square_columns. */
 #pragma once
@@ -25,7 +25,7 @@
 #ifndef FE4_COLUMNS
 #define FE4_COLUMNS FE4_LIMBS
 #endif
-enum { FE4_PAIRS = 5, FE4_TOP = FE4_LIMBS - 1 };
+enum { FE4_PAIRS = (FE4_LIMBS + 1) / 2, FE4_TOP = FE4_LIMBS - 1 };
 
 /* A limb is the low half of a lane. The high half is zero in a product, and is otherwise junk that
  * vec_mul does not read. */
@@ -33,7 +33,7 @@ typedef struct {
   vec v[FE4_LIMBS];
 } fe4;
 
-/* Squeezed, as Hisil et al. call it: limbs i and i + 5 are the low and high halves of v[i]. */
+/* Squeezed, as Hisil et al. call it: limbs i and i + FE4_PAIRS are the halves of v[i]. */
 typedef struct {
   vec v[FE4_PAIRS];
 } fe4_packed;
@@ -63,7 +63,7 @@ INLINE u64 fe4_wrap(int i) {
 
 INLINE u64 fe4_p_limb(int i) { return fe4_mask(i) + (i == 0) - fe4_wrap(i); }
 
-/* f(i) and f(i + 5), squeezed. */
+/* f(i) and f(i + FE4_PAIRS), squeezed. */
 #define FE4_PAIR(f, i)                                                                             \
   ((u64)f(i) | ((i) + FE4_PAIRS < FE4_LIMBS ? (u64)f((i) + FE4_PAIRS) << 32 : 0))
 
@@ -140,7 +140,7 @@ INLINE fe4_packed fe4_fit(fe4_packed x, int size) {
   vec top = vec_shr(out[FE4_TOP - FE4_PAIRS], 32);
   x.v[0] = vec_add32(x.v[0], vec_shl(out[FE4_PAIRS - 1], 32));
   x.v[0] = vec_add32(x.v[0], fe4_short_times(top, P_OFFSET));
-  if (FE4_LIMBS == 9) out[3] = vec_and(out[3], vec_all(LOW_BITS(32)));
+  if (FE4_LIMBS % 2) out[FE4_PAIRS - 2] = vec_and(out[FE4_PAIRS - 2], vec_all(LOW_BITS(32)));
   FOR_RANGE(i, 1, FE4_PAIRS) x.v[i] = vec_add32(x.v[i], out[i - 1]);
   return x;
 }
@@ -169,20 +169,43 @@ INLINE void fe4_add_high(vec *w, int i, vec x, u64 even, u64 odd) {
   }
 }
 
-/* Leaves each limb less than 2^14 above its mask. The order interleaves several short chains: an
- * extra chain costs one more carry, and shortens the wait for the next product. */
-INLINE fe4 fe4_carry(fe4_columns w) {
+/* Adds P_OFFSET x to the columns, where x is a column at limb i, below the top. */
+INLINE void fe4_add_wrapped(vec *w, int i, vec x) {
+  w[i] = vec_add(w[i], fe4_short_times(x, P_OFFSET));
+  fe4_add_high(w, i, x, P_OFFSET, P_OFFSET);
+}
+
+/* The limb that carry n leaves. An order interleaves several short chains: an extra chain costs one
+ * more carry, and shortens the wait for the next product. */
+#ifdef FE4_CARRY_ORDER
+enum { FE4_CARRIES = sizeof (int[]){FE4_CARRY_ORDER} / sizeof(int) };
+INLINE int fe4_carried_limb(int n) {
   const int order[] = {FE4_CARRY_ORDER};
+  return order[n];
+}
+#else
+/* The even limbs from the top down, the odd ones, the even ones again, and limb 1, which by then
+ * holds P_OFFSET times what left the top. */
+enum { FE4_CARRIES = FE4_LIMBS + FE4_PAIRS + 1 };
+INLINE int fe4_carried_limb(int n) {
+  if (n == FE4_CARRIES - 1) return 1;
+  n %= FE4_LIMBS;
+  return n < FE4_PAIRS ? 2 * (FE4_PAIRS - 1 - n) : 2 * (FE4_LIMBS - n) - 1;
+}
+#endif
+
+/* Leaves size 17/16 at most; in the papers' fields, each limb less than 2^14 above its mask. */
+INLINE fe4 fe4_carry(fe4_columns w) {
   int top_is_short = 0;
-  FOR(n, (int)(sizeof order / sizeof *order)) {
-    int i = order[n];
+  FOR(n, FE4_CARRIES) {
+    int i = fe4_carried_limb(n);
     vec carry = vec_shr(w.v[i], fe4_width(i));
     w.v[i] = vec_and(w.v[i], vec_all(fe4_mask(i)));
     if (FE4_COLUMNS > FE4_LIMBS && i == FE4_TOP && !top_is_short) {
       /* The extra column takes the first carry out of the top limb, and comes back by halves. */
-      vec extra = vec_add(w.v[FE4_COLUMNS - 1], carry);
-      w.v[0] = vec_add(w.v[0], fe4_short_times(extra, P_OFFSET));
-      fe4_add_high(w.v, 0, extra, P_OFFSET, P_OFFSET);
+      fe4_add_wrapped(w.v, 0, vec_add(w.v[FE4_COLUMNS - 1], carry));
+    } else if (P_OFFSET >= 32 && i == FE4_TOP && !top_is_short) {
+      fe4_add_wrapped(w.v, 0, carry);
     } else {
       fe4_pass_on(w.v, i, carry, top_is_short);
     }

@@ -7,8 +7,8 @@
  *
  * The including header gives FV_BIAS_SHIFT. */
 #pragma once
-#if P_BITS != 448
-#error "include prime/p448.h, or a curve on it, first"
+#ifndef PRIME_P448
+#error "include prime/p448.h, or a curve on it, first: this field takes no other prime"
 #endif
 
 enum { FV_LIMBS = 10, FV_HALF = 5, FV_WIDTH = 45 };

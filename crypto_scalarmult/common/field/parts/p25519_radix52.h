@@ -6,8 +6,8 @@
  * count modulo 2^52, and only the multiplier may read them. Limb 4 of an operand is below
  * 2^47 + 2^7. A product adds less than size 11 to its start. */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 #include "../fv_ifma_p25519.h"
 

@@ -11,8 +11,8 @@
  * five.
  */
 #pragma once
-#if P_BITS != 255
-#error "include prime/p25519.h, or a curve on it, first"
+#ifndef PRIME_P25519
+#error "include prime/p25519.h, or a curve on it, first: this field takes no other prime"
 #endif
 #ifndef FE_CARRY_ORDER
 #error "include field/p25519_radix51.h or field/p25519_radix25.h instead"
