@@ -56,10 +56,16 @@ INLINE dvec dvec_and(dvec x, dvec y) { return dvec_from_bits(vec_and(dvec_bits(x
 INLINE dvec dvec_or(dvec x, dvec y) { return dvec_from_bits(vec_or(dvec_bits(x), dvec_bits(y))); }
 INLINE dvec dvec_xor(dvec x, dvec y) { return dvec_from_bits(vec_xor(dvec_bits(x), dvec_bits(y))); }
 
-/* Within each pair of lanes, which is faster than dvec_shuffle: (x1, x0). */
+/* Within each pair of lanes, which is faster than dvec_shuffle: (x1, x0), (x0, y0), (x1, y1). */
 INLINE dvec dvec_swap_pairs(dvec x) { return VEC_OP(permute_pd)(x, VEC_LANES == 4 ? 0x5 : 0x55); }
+INLINE dvec dvec_evens(dvec x, dvec y) { return VEC_OP(unpacklo_pd)(x, y); }
+INLINE dvec dvec_odds(dvec x, dvec y) { return VEC_OP(unpackhi_pd)(x, y); }
 /* In each lane, the odd lane of its pair where `odd` is 2, and the even one where it is 0. */
 INLINE dvec dvec_within_pairs(dvec x, vec odd) { return VEC_OP(permutevar_pd)(x, odd); }
+/* Within each pair, (x1, y0). */
+INLINE dvec dvec_straddle(dvec x, dvec y) {
+  return VEC_OP(shuffle_pd)(x, y, VEC_LANES == 4 ? 0x5 : 0x55);
+}
 
 /* No instruction. It hides x from the compiler, as vec_opaque does. */
 INLINE dvec dvec_opaque(dvec x) {
