@@ -12,11 +12,12 @@ def timed(name, median, kind="implementation", compiler=GCC, spread=0, disturbed
     rounds = [Round([median + i * spread] * 3, 1, disturbed) for i in range(-2, 3)]
     operations = ["kernel"] if kind == "kernel" else ["variable", "fixed"]
     fields.setdefault("constant_time", True)
+    fields.setdefault("code", "c0de")
     return Entry(name, kind, compiler, "ok", series=dict.fromkeys(operations, rounds), **fields)
 
 
 def failed(name, detail="wrong answer", compiler=GCC, status="failed"):
-    return Entry(name, "implementation", compiler, status, detail)
+    return Entry(name, "implementation", compiler, status, detail, code="c0de")
 
 
 def run(

@@ -38,7 +38,7 @@ def test_an_unknown_key_is_a_warning_and_a_hidden_file_is_no_run(tmp_path, capsy
 
 
 def test_the_committed_runs_open():
-    assert {run.source for run in runfile.load_all(paths.RESULTS)} >= {"bench", "check"}
+    assert {run.source for run in runfile.load_all(paths.REFERENCE)} >= {"bench", "check"}
 
 
 @given(text=st.text())

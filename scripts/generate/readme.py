@@ -1,89 +1,88 @@
-"""Refreshes the speed table of README.md, and its chart, from the committed runs.
+"""Writes the reference pages, and the tables of README.md, from the runs in results/reference.
 
-    python -m generate.readme [RUN_FILE]...
-
-takes these files of results/runs, or else all that git tracks. The block names the runs that it
-is from, and its charts are outside results/, so a user's own `make bench` changes neither.
+python -m generate.readme
 """
 
 import dataclasses
 import re
-import subprocess
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-from scalarbench import paths, runfile
+from scalarbench import paths
+from scalarbench.doubt import DOUBTS
 from scalarbench.files import write_atomically
-from scalarbench.operations import VARIABLE
 from scalarbench.report import machines
-from scalarbench.report.machines import Machine
-from scalarbench.report.render import gnuplot, markdown
-from scalarbench.report.tables import names, rankings, records
+from scalarbench.report.render import gnuplot, markdown, pages
+from scalarbench.report.tables import document, records, sides
+from scalarbench.report.tables.cells import Cell, Table
+from scalarbench.report.tables.charts import Chart
+from scalarbench.report.tables.sections import Section
 
 README = paths.ROOT / "README.md"
-RUNS = paths.ROOT / "results" / "runs"
-FIGURES = "docs/figures"
-BLOCK = re.compile(r"<!-- speed\b(?P<head>.*?)-->.*?<!-- end of speed -->", re.DOTALL)
+# The charts that the reference keeps.
+CHARTS = re.compile(r"records|leaderboard(-nistp256)?|hisil-table-1|other-curves")
+EXAMPLE = "hisil-table-1"
+LESS_WORK = "This peer does less work than we do, such as x alone or no check of the point."
 
 
-def sources(text: str) -> list[Path]:
-    """The run files that the block of this README says it is from."""
-    match = BLOCK.search(text)
-    return [RUNS / name for name in re.findall(r"\S+\.json", match["head"])] if match else []
+def generated() -> dict[str, str]:
+    """The text of each page and gnuplot script of the reference, and of README.md, by its path."""
+    report = document.sections(machines.reference(), None)
+    for section in report:
+        kept = (p for p in section.parts if isinstance(p, Table) or CHARTS.fullmatch(p.name))
+        section.parts = list(kept)
+    files = pages.render(report, downloads=False)
+    charts = [part for section in report for part in section.parts if isinstance(part, Chart)]
+    files |= {f"figures/{chart.name}.gp": gnuplot.script(chart) for chart in charts}
+    files = {f"results/reference/{name}": text for name, text in files.items()}
+    return files | {README.name: _readme(report)}
 
 
-def generated(files: Sequence[Path]) -> tuple[str, dict[str, str]]:
-    """The block, and the gnuplot script of each chart that it shows, by the chart's name."""
-    loaded = {path.name: runfile.load(path) for path in sorted(files)}
-    own = {name: run for name, run in loaded.items() if run.source != "supercop"}
-    found = machines.combine(sorted(own.values(), key=lambda run: run.date))
-    head = "\n".join(["<!-- speed, written by `python -m generate.readme` from", *own, "-->"])
-    blocks, scripts = [head], {}
-    for machine in found:
-        blocks += [_introduction(machine), _table(machine)]
-        for chart in rankings.charts(machine, VARIABLE.name, ""):
-            if chart.name == "leaderboard":
-                name = f"x25519-{names.slug(machine.label)}"
-                scripts[name] = gnuplot.script(dataclasses.replace(chart, name=name))
-                title = markdown.escape_markdown(f"{chart.title}, on {machine.label}")
-                blocks.append(f"![{title}]({FIGURES}/{name}.svg)")
-    return "\n\n".join([*blocks, "<!-- end of speed -->"]), scripts
-
-
-def _introduction(machine: Machine) -> str:
-    cpu = markdown.escape_markdown(machine.cpu)
-    return f"Constant-time code on {cpu}, in median {machine.unit}:"
-
-
-def _table(machine: Machine) -> str:
-    """With one machine, its legend can do without a heading to hang from."""
-    speed = records.speed([machine])
-    legend = [note for heading in speed.headings.values() for note in heading.notes]
-    return markdown.markdown(dataclasses.replace(speed, headings={}, legend=legend + speed.legend))
-
-
-def _tracked() -> list[Path]:
-    listed = subprocess.check_output(["git", "ls-files", "*.json"], cwd=RUNS, text=True)
-    return [path for name in listed.splitlines() if (path := RUNS / name).exists()]
-
-
-def main(arguments: Sequence[str]) -> None:
+def _readme(report: Sequence[Section]) -> str:
+    tables = {p.name: p for section in report for p in section.parts if isinstance(p, Table)}
+    blocks = {"example": _example(tables[EXAMPLE]), "records": _records(tables["records-speed"])}
     text = README.read_text("utf-8")
-    if not BLOCK.search(text):
-        sys.exit(f"{README} lacks the lines <!-- speed --> and <!-- end of speed -->")
-    block, scripts = generated([RUNS / Path(name).name for name in arguments] or _tracked())
-    files = {}
-    for name, script in scripts.items():
-        files[f"{name}.gp"] = script.encode()
-        files[f"{name}.svg"] = gnuplot.draw(name, script)[f"{name}.svg"]
-    folder = paths.ROOT / FIGURES
-    for stale in (path for path in folder.glob("x25519-*") if path.name not in files):
-        stale.unlink()
+    for name, table in blocks.items():
+        start, end = f"<!-- {name}, written by generate.readme -->", f"<!-- end of {name} -->"
+        before, after = text.split(start)[0], text.split(end)[1]
+        text = "\n\n".join([before + start, markdown.markdown(table), end + after])
+    return text
+
+
+def _example(table: Table) -> Table:
+    """The measured rows of a paper's table, without its notes and its last column."""
+    rows = [[_brief(cell) for cell in row[:-1]] for row in table.rows if row[-2].value]
+    return dataclasses.replace(table, columns=table.columns[:-1], rows=rows, legend=[])
+
+
+def _records(table: Table) -> Table:
+    """The first machine's part, whose legend can then do without a heading to hang from."""
+    _, end, *_ = *table.headings, None
+    rows = [[_brief(cell) for cell in row[:-1]] for row in table.rows[:end]]
+    legend = list(table.headings[0].notes)
+    return Table(table.name, table.title, table.columns[:-1], rows, legend)
+
+
+def _brief(cell: Cell) -> Cell:
+    """With only the notes that change what a figure means."""
+    kept = (records.SINGLY, records.NATIVE, *sides.LEAK_NOTES, *DOUBTS.values())
+    less = any(note.startswith(sides.DIFFERS) for note in cell.notes)
+    notes = [note for note in cell.notes if note in kept] + [LESS_WORK] * less
+    return dataclasses.replace(cell, notes=tuple(notes))
+
+
+def main() -> None:
+    files = {name: text.encode() for name, text in generated().items()}
+    for name in [name for name in files if name.endswith(".gp")]:
+        stem = name.rpartition("/")[2].removesuffix(".gp")
+        files[name.removesuffix("gp") + "svg"] = gnuplot.draw(stem, files[name].decode())[
+            f"{stem}.svg"
+        ]
+    for path in paths.REFERENCE.glob("*/*"):
+        if path.parent.name != "runs" and path.relative_to(paths.ROOT).as_posix() not in files:
+            path.unlink()
     for name, data in files.items():
-        write_atomically(folder / name, data)
-    write_atomically(README, BLOCK.sub(lambda _: block, text).encode())
+        write_atomically(paths.ROOT / name, data)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -8,7 +8,7 @@ import json
 import re
 import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
@@ -23,6 +23,11 @@ FORMAT = "scalarbench-run"
 # Version 2 only adds keys, so version 1 reads as a file that leaves them out.
 VERSION = 2
 
+# The fact that an entry's fixed base is only a variable-base call on the base point.
+GENERIC_BASE = "generic-base"
+
+# A run's machine, host and CPU.
+Computer = tuple[str, str, str]
 Kind = Literal["implementation", "foreign", "peer", "kernel", "library"]
 Status = Literal["ok", "deviates", "failed", "unsupported"]
 
@@ -91,7 +96,7 @@ class Run:
     entries: list[Entry] = field(default_factory=list)
 
     @property
-    def computer(self) -> tuple[str, str, str]:
+    def computer(self) -> Computer:
         return self.machine, self.host, self.cpu
 
 
@@ -102,6 +107,7 @@ class _File(Run):
 
 
 _FILE = TypeAdapter(_File)
+_CODE = re.compile(rb'"code": ?"(\w+)"')
 
 
 def dumps(run: Run) -> str:
@@ -153,15 +159,17 @@ def date_of(path: Path) -> str:
     return found[1].decode() if found else ""
 
 
-def history(out: Path, like: Run) -> Iterator[Run]:
+def history(out: Path, like: Run, codes: Set[str] | None = None) -> Iterator[Run]:
     """The stored runs of a run's source and CPU, newest first, each read when it is wanted.
 
+    With `codes`, which the caller may narrow on the way, only those that have one of them.
     A file that does not open is passed over: it must not cost the user a run. `report` names it.
     """
     label = _label(f"{like.date[:10]} {like.source} {like.cpu}")
     for path in sorted(stored(out, f"????-??-??{label[10:]}-*"), key=_age, reverse=True):
         with contextlib.suppress(UserError, OSError):
-            yield load(path)
+            if codes is None or codes & {c.decode() for c in _CODE.findall(path.read_bytes())}:
+                yield load(path)
 
 
 def newest(out: Path, like: Run, count: int) -> list[Run]:

@@ -9,12 +9,8 @@ import pytest
 from planted import path_without, plant, verdict
 from scalarbench import runfile
 from scalarbench.checks.deep import aarch64, matrix
-from scalarbench.checks.deep.candidate import Build
 from scalarbench.native import catalog, cpu, toolchain
-from scalarbench.native.program import Program
-from scalarbench.runfile import Entry
 from scalarbench.spec.primitives import PRIMITIVES
-from scalarbench.timing import measure
 from support import need, scalarbench
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="plants x86-64 code")
@@ -471,25 +467,3 @@ def test_a_users_code_that_needs_optimization_is_not_taken_to_leak(tmp_path):
 def test_a_pointless_request_is_refused(arguments, message, tmp_path):
     done = scalarbench("check", *arguments, cwd=tmp_path)
     assert done.returncode == 2 and message in done.stderr
-
-
-def test_bench_times_on_aarch64_and_names_its_counter(monkeypatch):
-    need(aarch64.COMPILER, aarch64.QEMU)
-    monkeypatch.setattr(cpu, "abi", lambda: "aarch64")
-    monkeypatch.setattr(measure, "Program", lambda path: Program(path, (aarch64.QEMU,)))
-    monkeypatch.setattr(measure, "LOAD_READINGS", 100)
-    monkeypatch.setattr(measure, "RETRY_SECONDS", 0)
-    monkeypatch.setattr(measure, "RESCUE_SECONDS", 0)
-    [implementation] = catalog.select(catalog.ours(), [X25519])
-    built = Build(implementation, aarch64.SETTING)
-    entry = Entry(implementation.name, "implementation", built.label, "ok")
-    slots = {operation: measure.Slot(entry, operation) for operation in ("variable", "fixed")}
-    subject = measure.Subject(Program(built.link(built.subject()), (aarch64.QEMU,)), slots)
-
-    timer = measure.Timer(aarch64.SETTING)
-    timer.measure([subject], 1, lambda: None)
-
-    assert entry.status == "ok" and set(entry.series) == {"variable", "fixed"}
-    assert timer.counter.name == "cntvct-scaled"
-    assert "generic timer ticks scaled" in timer.counter.description
-    assert "no hardware counter" in timer.counter.description

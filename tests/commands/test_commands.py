@@ -1,13 +1,17 @@
 """`list`, `check` and `bench` as a user runs them."""
 
 import json
+import os
 import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from planted import plant
 from scalarbench import paths, runfile, stats
-from scalarbench.native import catalog, cpu, toolchain
+from scalarbench.errors import UserError
+from scalarbench.native import cache, catalog, cpu, identity, toolchain
 from scalarbench.pipeline import prepare
 from support import need, scalarbench
 
@@ -142,3 +146,59 @@ def test_a_kernel_is_timed_again_by_the_name_that_a_warning_gives(tmp_path):
     name = "field/p2213/portable-gs/square-latency"
     done = scalarbench("bench", name, "--cc=gcc", "--rounds=1", "--wait=0", "--out", tmp_path)
     assert done.returncode == 0 and name in done.stdout
+
+
+def test_a_second_bench_adds_to_the_first_until_the_code_changes(tmp_path):
+    folder = plant(tmp_path / "a", on=GOOD, top='#include "extra.h"')
+    (tmp_path / "extra.h").write_text("")
+
+    def bench(*more):
+        flags = f"--cflags=-O1 -I{tmp_path}"
+        options = ("--cc=gcc", flags, "--rounds=1", "--wait=0", "--out", tmp_path, *more)
+        saved = scalarbench("bench", "planted", "--with", folder, *options).stdout
+        run = runfile.load(Path(saved.rpartition("Saved ")[2].splitlines()[0]))
+        return run, next(entry for entry in run.entries if entry.kind == "foreign")
+
+    # On a busy machine the first run has no good round, so it is given some.
+    first, entry = bench()
+    entry.series["variable"], first.probe = [runfile.Round([12345] * 3)] * 3, 1e-9
+    shutil.rmtree(tmp_path / "runs")
+    runfile.save(first, tmp_path)
+    _, again = bench()
+    assert (again.series["variable"], again.carried["variable"]) == (entry.series["variable"], 3)
+    assert bench("--fresh")[1].carried == {}
+    (tmp_path / "extra.h").write_text("/* edited */")
+    _, edited = bench()
+    assert edited.code not in ("", entry.code) and edited.carried == {}
+
+
+def test_a_digest_does_not_depend_on_the_compiler():
+    need("gcc", "clang")
+    [ours] = catalog.select(catalog.ours(), [GOOD])
+    built = {identity.built(ours, setting) for setting in toolchain.settings([], ["-O1"])}
+    assert built == {identity.code(ours)}
+
+
+def test_a_compiler_may_have_a_launcher():
+    done = scalarbench("check", GOOD, "--cc", "env gcc", "--cflags", "-O1")
+    assert done.stdout == f"ok {GOOD} [env gcc -O1]\n"
+
+
+def test_a_default_compiler_that_does_not_work_is_left_out(tmp_path):
+    (tmp_path / "clang").write_text("#!/bin/sh\necho broken >&2; exit 1")
+    (tmp_path / "clang").chmod(0o755)
+    done = scalarbench("check", GOOD, "--cflags=-O1", PATH=f"{tmp_path}:{os.environ['PATH']}")
+    assert done.stdout == f"ok {GOOD} [gcc -O1]\n" and "clang is left out" in done.stderr
+
+
+def test_a_cache_that_cannot_be_used_is_named_and_no_directory_is_blamed(tmp_path, monkeypatch):
+    (full := tmp_path / "full").write_text(
+        '#!/bin/sh\ncase "$*" in *" -c "*) echo No space left on device >&2; exit 1; esac\ngcc "$@"'
+    )
+    full.chmod(0o755)
+    done = scalarbench("check", GOOD, "--cc", full, "--cflags=-O1")
+    assert done.returncode == 2 and "No space left" in done.stderr
+    assert "SCALARBENCH_CACHE" in done.stderr and "FAILED" not in done.stdout
+    monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_flag=os.ST_NOEXEC))
+    with pytest.raises(UserError, match="noexec; SCALARBENCH_CACHE"):
+        cache.entry([b"any"], lambda _: cache.Inputs())

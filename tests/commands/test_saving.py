@@ -14,16 +14,15 @@ from scalarbench.cli import main
 from scalarbench.commands import bench as command
 from scalarbench.native import cpu
 from scalarbench.pipeline import prepare
-from scalarbench.timing import measure, noise
+from scalarbench.terminal import display
+from scalarbench.timing import disturbance, noise, schedule
 
 NAME = "curve25519/portable-radix51"
 
 
 @pytest.fixture
-def bench(monkeypatch):
-    for name in ("RETRY_SECONDS", "RETRY_SECONDS_EACH", "RESCUE_SECONDS"):
-        monkeypatch.setattr(measure, name, 0)
-    arguments = ["bench", NAME, "--cc", "gcc", "--cflags", "-O1", "--rounds", "1", "--out"]
+def bench():
+    arguments = ["bench", NAME, "--cc", "gcc", "--cflags", "-O1", "--rounds=1", "--wait=0", "--out"]
     return lambda out: CliRunner().invoke(main, [*arguments, str(out)])
 
 
@@ -54,14 +53,14 @@ def test_a_full_disk_costs_neither_the_table_nor_the_run(bench, tmp_path, monkey
 
 @pytest.mark.parametrize("rounds", [0, 1])
 def test_an_interrupted_run_prints_and_saves_what_it_has(bench, tmp_path, monkeypatch, rounds):
-    left, take = iter(range(rounds)), measure.Timer._round
+    left, take = iter(range(rounds)), schedule.Timer._round
 
     def interrupted(*arguments):
         if next(left, None) is None:
             raise KeyboardInterrupt
         return take(*arguments)
 
-    monkeypatch.setattr(measure.Timer, "_round", interrupted)
+    monkeypatch.setattr(schedule.Timer, "_round", interrupted)
     result = bench(tmp_path)
     assert result.exit_code == 1 and ("Variable base" in result.output) == bool(rounds)
     assert [run.warnings for run in runfile.load_all(tmp_path)] == [[noise.INTERRUPTED]] * rounds
@@ -69,10 +68,11 @@ def test_an_interrupted_run_prints_and_saves_what_it_has(bench, tmp_path, monkey
 
 @pytest.mark.parametrize(("first", "withdrawn"), [(0.7, True), (0.51, False)])
 def test_a_first_look_on_a_busy_core_is_withdrawn(tmp_path, monkeypatch, first, withdrawn):
-    only, loads = command.choose([NAME], []), iter([first, 0.5])
+    only, loads = command.choose([NAME], []), [first]
     monkeypatch.setattr(command, "choose", lambda *_: only)
     monkeypatch.setattr(command, "FIRST_LOOK_WAIT", 0)
-    monkeypatch.setattr(measure.Timer, "probe", property(lambda _: next(loads)))
+    monkeypatch.setattr(disturbance.Watch, "probe", property(lambda _: loads[-1]))
+    monkeypatch.setattr(display, "timings", lambda *_: loads.append(0.5))
     arguments = ["bench", "--cc=gcc", "--cflags=-O1", "--rounds=1", "--wait=0", "--out"]
     result = CliRunner().invoke(main, [*arguments, str(tmp_path)])
     assert result.exit_code == 0 and ("disregard" in result.output) == withdrawn
@@ -84,4 +84,4 @@ def test_only_the_newest_stored_runs_are_opened(bench, tmp_path, monkeypatch):
     opened, load = [], runfile.load
     monkeypatch.setattr(runfile, "load", lambda path: opened.append(path) or load(path))
     assert bench(tmp_path).exit_code == 0
-    assert opened == stored[-5:]
+    assert opened == stored[:-7:-1]

@@ -1,36 +1,37 @@
+"""The README's tables and the reference pages are those of the reference runs."""
+
+import re
+import subprocess
+
+import pytest
+
 from generate import readme
-from runs import run, timed
-from scalarbench import paths, runfile
-from support import need
+from scalarbench import paths
 
 
-def test_the_readmes_figures_and_charts_are_those_of_its_runs():
-    text = readme.README.read_text()
-    block, scripts = readme.generated(readme.sources(text))
-    assert scripts and block in text, "run python -m generate.readme"
-    for name, script in scripts.items():
-        assert (paths.ROOT / readme.FIGURES / f"{name}.gp").read_text() == script
-        assert (paths.ROOT / readme.FIGURES / f"{name}.svg").stat().st_size
+def test_the_reference_pages_and_the_readme_are_those_of_the_reference_runs():
+    files = readme.generated()
+    stale = [name for name, text in files.items() if (paths.ROOT / name).read_text() != text]
+    assert stale == [], "run python -m generate.readme"
+    pictures = {name.removesuffix("gp") + "svg" for name in files if name.endswith(".gp")}
+    present = {
+        path.relative_to(paths.ROOT).as_posix()
+        for path in paths.REFERENCE.rglob("*.*")
+        if path.parent.name != "runs"
+    }
+    assert present | {"README.md"} == files.keys() | pictures
+    for page in paths.REFERENCE.rglob("*.md"):
+        links = re.findall(r"(?<!\\)\]\(([^)]+)\)", page.read_text())
+        assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_block_is_refreshed_alone_and_a_users_later_run_leaves_it_current(
-    tmp_path, monkeypatch
-):
-    need("gnuplot")
-    monkeypatch.setattr(paths, "ROOT", tmp_path)
-    monkeypatch.setattr(readme, "README", tmp_path / "README.md")
-    monkeypatch.setattr(readme, "RUNS", tmp_path / "runs")
-    readme.README.write_text("Above\n<!-- speed -->\nOld\n<!-- end of speed -->\nBelow\n")
-    ours = {"ifma-a": 300, "ifma-b": 350, "fma-a": 500, "portable-a": 900}
-    entries = [timed(f"curve25519/{name}", 100 * median) for name, median in ours.items()]
-    entries += [timed("curve25519/s2n", 70_000, "foreign")]
-    entries += [timed("curve25519/openssl", 95_000, "peer", "OpenSSL 3")]
-    readme.main([str(runfile.save(run(*entries), tmp_path))])
+def test_git_tracks_few_results_and_none_of_a_users():
+    def git(*arguments):
+        done = subprocess.run(["git", *arguments], cwd=paths.ROOT, capture_output=True, text=True)
+        return done.stdout.split()
 
-    text = readme.README.read_text()
-    assert text.startswith("Above\n<!-- speed") and text.endswith("-->\nBelow\n")
-    assert "| X25519, variable base | 30,000 | 50,000 | 90,000 | 70,000 | s2n | 95,000 |" in text
-    assert "Chip (Zen 3); medians; core cycles" in text and "Old" not in text
-    assert "](docs/figures/x25519-zen-3.svg)" in text
-    runfile.save(run(timed("curve25519/ifma-a", 1), day=2), tmp_path)
-    test_the_readmes_figures_and_charts_are_those_of_its_runs()
+    if not (paths.ROOT / ".git").exists():
+        pytest.skip("this is not a clone")
+    assert 0 < len(git("ls-files", "results")) <= 70
+    own = [f"results/{name}" for name in ("runs/a.json", "README.md", ".generated", "tables/a.csv")]
+    assert git("check-ignore", *own, "results/reference/runs/a.json") == own

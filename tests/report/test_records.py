@@ -41,7 +41,7 @@ def test_a_curve_has_a_record_once_it_has_a_rival():
     ours = [timed("p261/fma-x", 5), timed("curve448/fma-x", 9), timed("kummer/avx", 1, "foreign")]
     jobs = {row["Job"].partition(",")[0] for row in rows(run(*ours), name="records")}
     assert jobs == {"X448"}
-    rival = timed("p261/mine", 10, "foreign")
+    rival = with_figures("p261/mine", "foreign", variable=30, fixed=10)
     assert record(*ours, rival, job="M4318, fixed base") == ("fma-x", "mine", "0.5")
 
 
@@ -50,13 +50,13 @@ def test_a_curve_has_a_record_once_it_has_a_rival():
 )
 def test_a_batch_has_to_beat_single_calls_too(single, expected):
     entries = [
-        with_figures("curve25519/fma-x", variable=700, batch4=400, batch16=300),
-        with_figures("curve25519/lib25519", "peer", variable=950, batch16=600),
+        with_figures("curve25519/fma-x", variable=700, batch4=400, batch8=300),
+        with_figures("curve25519/lib25519", "peer", variable=950, batch8=600),
         timed("curve25519/s2n", single, "foreign"),
     ]
-    assert record(*entries, job="X25519, batch of 16, each")[1:] == expected
+    assert record(*entries, job="X25519, batch of 8, each")[1:] == expected
     ours, theirs = rows(run(*entries), name="leaderboard-batch")
-    assert [ours[f"Zen 3, cycles: {n}"] for n in (1, 4, 8, 16)] == ["700", "400", "", "300"]
+    assert [ours[f"Zen 3, cycles: {n}"] for n in (1, 4, 8, 16)] == ["700", "400", "300", ""]
     assert theirs["Implementation"] == "curve25519/lib25519"
 
 
@@ -112,15 +112,17 @@ def test_the_answer_fits_one_screen_and_opens_the_front_page(tmp_path, monkeypat
     entries = [timed(NINE, 80_000), timed(TEN, 90_000), failed("p261/x")]
     for curve in ("curve25519", "nistp256", "curve448", "nistp384", "e521", "nistp521"):
         entries.append(
-            with_figures(f"{curve}/ifma-4x2-12limb", variable=30_000, fixed=9, batch16=7)
+            with_figures(f"{curve}/ifma-4x2-12limb", variable=30_000, fixed=9, batch8=7, keys8=5)
         )
-        entries.append(timed(f"{curve}/granger-scott-c", 1_200_000, "foreign"))
+        entries.append(
+            with_figures(f"{curve}/granger-scott", "foreign", variable=1_200_000, fixed=99)
+        )
     runfile.save(run(*entries), tmp_path)
     lines = report(tmp_path).stdout.partition("gnuplot is not")[0].splitlines()
     assert len(lines) <= 22 and max(map(len, lines)) <= 80
     words = [line.split() for line in lines]
-    assert ["P-384", "ifma-4x2-12limb", "30,000", "granger-scott-c", "1,200,000", "0.025"] in [
-        each[:6] for each in words
+    assert ["P-384", "ifma-4x2-12limb", "30,000", "granger-scott", "0.025"] in [
+        each[:5] for each in words
     ]
     assert ["Egrice", "1", "0", "0", "0", "5"] in words
     assert "Warning: FAILED, and not ranked: p261/x." in lines
@@ -149,3 +151,50 @@ def test_bench_ends_with_its_own_machine_though_another_is_newer(tmp_path, monke
     screen = capsys.readouterr().out
     assert "Records on i7 (Skylake)" in screen and "Warning: It was noisy." in screen
     assert f"{tmp_path}/README.md" in screen and "500" not in screen.partition("gnuplot")[0]
+
+
+@pytest.mark.parametrize(("kind", "facts"), [("peer", {"generic-base": 1}), ("foreign", {})])
+def test_a_call_on_the_base_point_is_marked_and_is_no_record_to_beat(kind, facts):
+    entries = [timed(NINE, 800), timed("curve25519/plain", 1000, kind, facts=facts)]
+    assert record(*entries)[1:] == ("plain", "0.8")
+    assert record(*entries, job="X25519, fixed base")[1:] == ("none measured", "")
+    assert "only a variable-base call" in rows(run(*entries), name="leaderboard-fixed")[1]["Notes"]
+
+
+def test_a_peer_that_wins_or_does_less_work_is_said_to():
+    entries = [timed(NINE, 800), timed(OPENSSL, 400, "peer", caveat="gives x alone")]
+    assert record(*entries)[1:] == ("openssl (wins)", "2")
+    assert "Unlike ours: gives x alone." in rows(run(*entries), name="records")[0]["Notes"]
+
+
+def test_a_batch_of_keys_has_to_beat_single_keys():
+    entries = [with_figures("curve25519/fma-x", variable=700, fixed=200, keys8=100)]
+    entries.append(with_figures(OPENSSL, "peer", variable=900, fixed=400))
+    assert record(*entries, job="X25519, batch of 8 keys, each")[1:] == ("openssl", "0.25")
+    assert rows(run(*entries), name="leaderboard-keys")[0]["Zen 3, cycles: 8"] == "100"
+
+
+def test_a_column_by_instruction_set_prefers_the_build_with_just_those_instructions():
+    native = timed("curve25519/fma-x", 500)
+    (row, _) = rows(run(native), name="records-speed")
+    assert row["Ours: AVX2 and FMA"] == "500" and "-march=native" in row["Notes"]
+    declared = timed("curve25519/fma-x", 600, compiler="gcc -mavx2 -mfma -O3")
+    (row, _) = rows(run(native, declared), name="records-speed")
+    assert (row["Ours: AVX2 and FMA"], row["Notes"]) == ("600", "")
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [("implementation", "variable-time"), ("foreign", "constant time not claimed")],
+)
+def test_code_that_may_leak_is_marked_in_every_table_and_chart(tmp_path, monkeypatch, kind, words):
+    monkeypatch.setenv("PATH", "")
+    names = ("ted1271gls/amd64-wnaf", "jac1271gls/amd64-wnaf")
+    entries = [timed(name, 54_321, kind, constant_time=False) for name in names]
+    runfile.save(run(*entries, timed(NINE, 80_000)), tmp_path)
+    report(tmp_path)
+    assert words in report(tmp_path, "wnaf", NINE).stdout
+    texts = {path: path.read_text() for path in tmp_path.rglob("*.*") if path.suffix != ".json"}
+    shown = {path: text for path, text in texts.items() if "54,321" in text or "54321" in text}
+    assert {path.suffix for path in shown} == {".tex", ".csv", ".gp", ".md"}
+    assert [path.name for path, text in shown.items() if words not in text.lower()] == []

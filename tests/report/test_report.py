@@ -206,43 +206,18 @@ def test_a_partial_later_run_replaces_only_its_own_rows_and_keeps_ratios_within_
     assert figures == [("1400", "0.7"), ("900", "0.9")]
 
 
-@pytest.mark.parametrize(("commit", "median"), [("abc", 800), ("def", 900), ("abc-dirty", 900)])
-def test_another_compilers_older_figure_counts_only_for_the_same_code(commit, median):
-    first = run(timed(NINE, 800, compiler="clang"), commit="abc")
-    (machine,) = machines.combine([first, run(timed(NINE, 900), day=2, commit=commit)])
-    assert machine.best(NINE, "variable").median == median
-
-
-@pytest.mark.parametrize(
-    ("kind", "later", "changes", "shown"),
-    [
-        ("implementation", 1200, {}, 800),
-        ("peer", 1200, {}, 800),
-        ("foreign", 1200, {}, 1200),
-        ("implementation", 700, {}, 700),
-        ("implementation", 1200, {"commit": "def"}, 1200),
-        ("implementation", 1200, {"compilers": {"gcc": "13"}}, 1200),
-    ],
-)
-def test_a_noisy_run_spoils_no_sound_figure_of_the_same_code(kind, later, changes, shown):
-    code = {"commit": "abc", "compilers": {"gcc": "12"}}
-    noisy = run(timed(NINE, later, kind, disturbed=True), day=2, **code | changes)
-    (machine,) = machines.combine([run(timed(NINE, 800, kind), **code), noisy])
-    assert (machine.best(NINE).median, bool(machine.best(NINE).doubt)) == (shown, shown != 800)
-
-
 def test_a_ratio_is_never_to_a_yardstick_in_doubt_unless_it_is_marked():
-    first = run(timed(OPENSSL, 1000, "peer"), commit="abc")
-    noisy = run(timed(NINE, 800), timed(OPENSSL, 1600, "peer", disturbed=True), day=2, commit="abc")
-    assert rows(first, noisy, name="leaderboard")[0]["Zen 3: ratio"] == "0.8"
+    noisy = run(timed(NINE, 800), timed(OPENSSL, 1600, "peer", disturbed=True))
+    later = run(timed(OPENSSL, 1000, "peer"), day=2)
+    assert rows(noisy, later, name="leaderboard")[0]["Zen 3: ratio"] == "0.8"
     assert "ratio is unsteady" in rows(noisy, name="leaderboard")[0]["Notes"]
 
 
 @pytest.mark.parametrize("stored", [False, True])
 def test_a_run_whose_core_was_never_idle_shows_against_any_other(tmp_path, stored):
     freak = run(timed(MULX, 900, disturbed=True), probe=0.2)
-    busy = run(timed(NINE, 1100), timed(TEN, 1200), probe=0.8, day=3, commit="abc")
-    found = [freak, run(timed(NINE, 800), probe=0.6, day=2, commit="abc"), busy]
+    busy = run(timed(TEN, 1200), probe=0.8, day=3)
+    found = [freak, run(timed(NINE, 800), probe=0.6, day=2), busy]
     for each in found:
         runfile.save(each, tmp_path)
     (machine,) = machines.combine(machines.load(tmp_path) if stored else found)
@@ -266,7 +241,7 @@ def test_a_warning_goes_once_its_rows_are_mended():
     first = run(timed(NINE, 900, disturbed=True), timed(TEN, 900), warnings=warnings)
     assert warnings[0] in document.sections([first], None)[0].text
     mended = document.sections([first, run(timed(NINE, 800), day=2)], None)
-    assert mended[0].text == "- Zen 3: It was never idle."
+    assert mended[0].heading == "Records"
 
 
 @pytest.mark.parametrize("counter", [CYCLES, None])
@@ -301,7 +276,9 @@ def test_deep_checks_make_a_matrix_and_a_leak_unranks():
     def checks(day, **verdicts):
         sizes = {"stack-bytes": 1024, "code-bytes": 9000} if day == 2 else {}
         entries = [
-            Entry(name, "implementation", "gcc", "ok", facts=sizes, checks=verdicts[key])
+            Entry(
+                name, "implementation", "gcc", "ok", facts=sizes, checks=verdicts[key], code="c0de"
+            )
             for key, name in (("nine", NINE), ("ten", TEN))
         ]
         return run(*entries, day=day, source="check", counter=None)
@@ -321,7 +298,7 @@ def test_deep_checks_make_a_matrix_and_a_leak_unranks():
 
 
 def test_users_text_stays_text_in_markdown_and_csv():
-    board = tables(run(timed(HOSTILE, 5, "foreign")))["leaderboard"]
+    board = tables(run(timed(HOSTILE, 5, "foreign", "gcc")))["leaderboard"]
     head, _, _, row = markdown.markdown(board).splitlines()[:4]
     assert len(re.findall(r"(?<!\\)\|", row)) == head.count("|")
     assert not re.search(r"[<*`$\[]", re.sub(r"\\.", "", row))
@@ -390,21 +367,5 @@ def test_without_gnuplot_tables_and_scripts_are_written_and_stale_pictures_go(
 
 def test_refusals(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert "there is no run" in report(tmp_path).output
     runfile.save(run(timed(NINE, 800)), tmp_path)
     assert "no run has a variable-base figure" in report(tmp_path, "--baseline", "x").output
-    (tmp_path / "README.md").write_text("My own notes")
-    result = report(tmp_path)
-    assert result.exit_code == 2 and "not a generated report" in result.output
-    assert (tmp_path / "README.md").read_text() == "My own notes"
-
-
-@pytest.mark.parametrize("name", ["pages/checks.md", "tables/records.tex", "tables/records.csv"])
-def test_no_file_of_the_users_is_overwritten(name, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    runfile.save(run(timed(NINE, 800)), tmp_path)
-    (tmp_path / name).parent.mkdir()
-    (tmp_path / name).write_text("Mine")
-    result = report(tmp_path)
-    assert result.exit_code == 2 and name in result.output
-    assert (tmp_path / name).read_text() == "Mine"

@@ -8,11 +8,17 @@ from types import SimpleNamespace
 import pytest
 
 import runs
-from scalarbench import stats
+from scalarbench import runfile, stats
+from scalarbench.checks.deep import aarch64
+from scalarbench.checks.deep.candidate import Build
 from scalarbench.errors import Failure
-from scalarbench.native import build, cpu, toolchain
-from scalarbench.runfile import Entry
-from scalarbench.timing import measure, noise
+from scalarbench.native import catalog, compiling, cpu, toolchain
+from scalarbench.native.program import Program
+from scalarbench.native.subject import Slot, Subject
+from scalarbench.runfile import Entry, Round
+from scalarbench.timing import counter, disturbance, noise, schedule, stored
+from scalarbench.timing.job import LONG_WARM_UP, WARM_UP, Job
+from support import need
 
 
 class Driver:
@@ -41,20 +47,22 @@ class Driver:
 
 def timer_on(monkeypatch, driver, earlier=(), core="Some Lake"):
     monkeypatch.setattr(cpu, "name", lambda: f"Chip(R) ({core})")
-    monkeypatch.setattr(measure, "Program", lambda _: driver)
-    monkeypatch.setattr(build, "link", lambda *_: None)
-    monkeypatch.setattr(build, "driver", lambda *_: None)
-    for name in ("RETRY_SECONDS", "RETRY_SECONDS_EACH", "RESCUE_SECONDS"):
-        monkeypatch.setattr(measure, name, 0)
-    return measure.Timer(toolchain.Setting("gcc", ()), earlier)
+    monkeypatch.setattr(counter, "Program", lambda _: driver)
+    monkeypatch.setattr(compiling, "link", lambda *_: None)
+    monkeypatch.setattr(compiling, "driver", lambda *_: None)
+    meter = counter.choose(toolchain.Setting("gcc", ()))
+    return schedule.Timer(meter, disturbance.Watch(meter, earlier))
+
+
+def job_on(program, name="curve25519/x", kind="implementation"):
+    slot = Slot(Entry(name, kind, "gcc", "ok"), "variable")
+    return Job(Subject(program, {"variable": slot}), "variable", slot)
 
 
 def timed(monkeypatch, driver, rounds=8, **machine):
-    entry = Entry("curve25519/x", "implementation", "gcc", "ok")
-    timer = timer_on(monkeypatch, driver, **machine)
-    subject = measure.Subject(driver, {"variable": measure.Slot(entry, "variable")})
-    timer.measure([subject], rounds, list)
-    return runs.run(entry, counter=timer.counter, probe=timer.probe)
+    timer, job = timer_on(monkeypatch, driver, **machine), job_on(driver)
+    timer.measure([job], [job], rounds, 0, str)
+    return runs.run(job.slot.entry, counter=timer.meter.counter, probe=timer.watch.probe)
 
 
 def figure(run):
@@ -75,9 +83,9 @@ def test_hardware_cycles_are_not_scaled(monkeypatch):
     assert (stats.summary(run)["median"][0], run.counter.name) == (600, "perf")
 
 
-@pytest.mark.parametrize("disturbance", [{"load": 0.7}, {"steady": False}])
-def test_disturbed_rounds_are_left_out_even_if_faster(monkeypatch, disturbance):
-    bad = disturbance | {"samples": [300] * 3}
+@pytest.mark.parametrize("fault", [{"load": 0.7}, {"steady": False}])
+def test_disturbed_rounds_are_left_out_even_if_faster(monkeypatch, fault):
+    bad = fault | {"samples": [300] * 3}
     run = timed(monkeypatch, Driver(bad, bad, {}, bad, {}))
     assert stats.summary(run)["median"][0] == pytest.approx(800, abs=0.01)
 
@@ -90,10 +98,9 @@ def test_rounds_on_a_higher_level_are_left_out_even_if_they_are_most(monkeypatch
 @pytest.mark.parametrize(("scatter", "taken"), [(0, 4), (6, 8)])
 def test_rounds_that_scatter_get_company(monkeypatch, scatter, taken):
     driver = Driver(*({"samples": [600 + i * scatter] * 3} for i in (0, 1, -1, 1, -1)))
-    timer, entry = timer_on(monkeypatch, driver), Entry("p261/x", "implementation", "gcc", "ok")
-    subject = measure.Subject(driver, {"variable": measure.Slot(entry, "variable")})
-    timer.measure([subject], 4, list, 60)
-    assert (len(entry.series["variable"]), figure(runs.run(entry))) == (taken, (800, ""))
+    job = job_on(driver)
+    timer_on(monkeypatch, driver).measure([job], [], 4, 60, str)
+    assert (len(job.slot.rounds), figure(runs.run(job.slot.entry))) == (taken, (800, ""))
 
 
 def test_one_low_round_does_not_set_the_level(monkeypatch):
@@ -104,14 +111,14 @@ def test_one_low_round_does_not_set_the_level(monkeypatch):
 def test_a_slow_start_that_looks_level_gets_the_long_warm_up(monkeypatch, slow_for, long_rounds):
     driver = Driver(lambda warm_up: {"samples": [600 if warm_up > slow_for else 770] * 3})
     assert figure(timed(monkeypatch, driver)) == (800, "")
-    assert driver.warm_ups.count(measure.LONG_WARM_UP) == long_rounds
+    assert driver.warm_ups.count(LONG_WARM_UP) == long_rounds
 
 
 def test_one_warm_short_round_does_not_end_the_long_warm_up(monkeypatch):
     short = iter([600] + [770] * 99)
     driver = Driver(lambda warm_up: {"samples": [600 if warm_up > 15_000 else next(short)] * 3})
     assert figure(timed(monkeypatch, driver)) == (800, "")
-    assert driver.warm_ups.count(measure.WARM_UP) == 2
+    assert driver.warm_ups.count(WARM_UP) == 2
 
 
 def test_a_short_warm_up_that_reads_two_percent_high_is_not_enough(monkeypatch):
@@ -138,7 +145,7 @@ def test_a_busy_cpu_is_left_for_another_of_the_fastest_kind(monkeypatch):
 def test_scattered_low_readings_are_not_taken_for_the_idle_load(monkeypatch):
     stalls = [f"{0.18 + i / 1000}".encode() for i in range(100)]
     driver = Driver({}, idle=b" ".join(stalls + [b"0.5"] * 500 + [b"0.9"] * 1400))
-    monkeypatch.setattr(measure, "LOAD_READINGS", 1)
+    monkeypatch.setattr(disturbance, "READINGS", 1)
     run = timed(monkeypatch, driver)
     assert (run.probe, figure(run)) == (0.5, (800, ""))
 
@@ -166,9 +173,9 @@ def test_the_hardware_counter_survives_missed_tests_and_bad_readings(monkeypatch
 )
 def test_the_line_that_allows_the_counter(monkeypatch, tmp_path, level, cause, advised):
     (tmp_path / "paranoid").write_text(f"{level}\n")
-    monkeypatch.setattr(measure, "PARANOID", tmp_path / "paranoid")
+    monkeypatch.setattr(counter, "PARANOID", tmp_path / "paranoid")
     timer = timer_on(monkeypatch, Driver(refusals=[f"perf_event_open: {cause}"] * 9))
-    assert timer.advice.endswith("sysctl kernel.perf_event_paranoid=2") == advised
+    assert timer.meter.advice.endswith("sysctl kernel.perf_event_paranoid=2") == advised
 
 
 def test_a_core_that_is_never_quiet_is_reported(monkeypatch):
@@ -187,54 +194,89 @@ class Host:
     """A clock, and a core on which a round takes a second. It is quiet in the given seconds."""
 
     def __init__(self, monkeypatch, quiet):
-        self.now, self.quiet = 0, quiet
+        self.now, self.quiet, self.jobs, self.said = 0, quiet, {}, []
+        monkeypatch.setattr(schedule, "time", SimpleNamespace(monotonic=lambda: self.now))
         self.timer = timer_on(monkeypatch, Driver())
-        monkeypatch.setattr(measure, "time", SimpleNamespace(monotonic=lambda: self.now))
-        monkeypatch.setattr(measure, "RETRY_SECONDS", 10)
-        monkeypatch.setattr(measure, "PROGRAMS_AT_ONCE", 2)
-        self.subjects = []
 
-    def add(self, name, kind="implementation", **changes):
+    def add(self, name, **changes):
         def take(_):
             self.now += 1
             return {"load": 0.5 if self.now in self.quiet else 0.9} | changes
 
-        slot = measure.Slot(Entry(name, kind, "gcc", "ok"), "variable")
-        counts = {"variable": 1} if kind == "kernel" else {}
-        self.subjects.append(measure.Subject(Driver(take), {"variable": slot}, counts))
+        self.jobs[name] = job_on(Driver(take), name)
 
-    def sound(self, rounds=8, wait=None):
-        self.timer.measure(self.subjects, rounds, list, wait)
-        run = runs.run(*(subject.slots["variable"].entry for subject in self.subjects))
-        return {figure.name for figure in stats.figures(run) if not figure.doubt}
+    def sound(self, *needed, rounds=8, wait=None):
+        jobs = list(self.jobs.values())
+        self.timer.measure(jobs, [self.jobs[n] for n in needed], rounds, wait, self.said.append)
+        return {name for name, job in self.jobs.items() if not job.mark}
 
 
-def test_scarce_quiet_finishes_the_contested_rows_and_the_run_ends_on_time(monkeypatch):
-    host = Host(monkeypatch, quiet=range(40, 47))
-    monkeypatch.setattr(measure, "RESCUE_SECONDS", 50)
-    for i in range(4):
-        host.add(f"field/{i}", "kernel")
-        host.add(f"p261/{i}")
-    host.add("nistp256/ours")
-    host.add("nistp256/openssl", "peer")
-    assert (host.sound(), host.now) == ({"nistp256/ours", "nistp256/openssl"}, 50)
+def test_scarce_and_late_quiet_goes_to_the_figures_that_are_needed(monkeypatch):
+    host = Host(monkeypatch, quiet=range(400, 409))
+    for name in "abcdef":
+        host.add(name)
+    assert host.sound("c", "e") == {"c", "e"}
+    assert host.said[0] == "2 left that a record or a claim needs"
+
+
+def test_a_core_that_is_never_quiet_is_given_up_within_ten_minutes(monkeypatch):
+    host = Host(monkeypatch, quiet=())
+    host.add("a")
+    host.add("b")
+    assert host.sound("a") == set() and 540 < host.now <= 600
+    assert len(host.jobs["b"].slot.rounds) >= 8
 
 
 def test_a_quiet_machine_takes_every_round_however_long_that_is(monkeypatch):
-    host = Host(monkeypatch, quiet=range(999))
-    host.add("p261/ref")
-    assert (host.sound(rounds=200), host.now) == ({"p261/ref"}, 200)
+    host = Host(monkeypatch, quiet=range(9999))
+    host.add("a")
+    assert (host.sound("a", rounds=900), host.now) == ({"a"}, 900)
 
 
 def test_a_job_that_never_levels_off_neither_blocks_others_nor_uses_up_the_wait(monkeypatch):
     host = Host(monkeypatch, quiet=range(10, 9999))
-    for i in range(2):
-        host.add(f"curve25519/restless-{i}", "foreign", steady=False)
-    host.add("field/mul", "kernel")
-    assert host.sound(rounds=3, wait=5000) == {"field/mul"} and host.now < 60
-    run = runs.run(host.subjects[0].slots["variable"].entry)
-    (warning,) = noise.warnings(run, restless=host.timer.restless)
-    assert "drift" in warning and "noisy" not in warning
+    host.add("restless", steady=False)
+    host.add("a")
+    assert host.sound("restless", "a", rounds=3, wait=5000) == {"a"} and host.now < 40
+    job = host.jobs["restless"]
+    (warning,) = noise.warnings(runs.run(job.slot.entry), restless={"restless"})
+    assert job.is_restless and "drift" in warning and "noisy" not in warning
+
+
+@pytest.mark.parametrize(("carried", "load", "new"), [(3, 0.5, 0), (2, 0.5, 6), (8, 0.7, 8)])
+def test_earlier_rounds_add_up_and_nothing_sound_is_repeated(monkeypatch, carried, load, new):
+    host = Host(monkeypatch, quiet=range(99))
+    host.add("a")
+    job = host.jobs["a"]
+    job.carried = [Round([800] * 3) for _ in range(carried)]
+    for taken in job.carried:
+        host.timer.watch.judge(taken, load)
+        job.slot.rounds.append(taken)
+    assert (host.sound("a"), host.now) == ({"a"}, new)
+    job.close(8)
+    assert job.slot.entry.carried == ({"variable": carried} if load == 0.5 else {})
+
+
+@pytest.mark.parametrize(
+    ("entry", "run", "found"),
+    [
+        ({}, {}, 5),
+        ({"code": "other"}, {}, 0),
+        ({"compiler": "clang"}, {}, 0),
+        ({"disturbed": True}, {}, 0),
+        ({}, {"compilers": {"gcc": "13"}}, 0),
+        ({}, {"machine": "another"}, 0),
+        ({}, {"counter": runs.TICKS}, 0),
+    ],
+)
+def test_only_good_rounds_of_the_same_build_and_machine_are_taken_over(tmp_path, entry, run, found):
+    job = job_on(None)
+    job.slot.entry.code = "c0de"
+    earlier = runs.timed("curve25519/x", 800, **{"compiler": "gcc"} | entry)
+    for day in (1, 2):
+        runfile.save(runs.run(earlier, day=day, probe=0.5, **run), tmp_path)
+    runfile.save(runs.run(runs.timed("p261/y", 5), day=3, probe=0.5), tmp_path)
+    assert len(list(stored.rounds(tmp_path, runs.run(), [job]))) == found
 
 
 def test_a_row_is_in_doubt_while_one_compiler_has_no_undisturbed_round():
@@ -242,7 +284,7 @@ def test_a_row_is_in_doubt_while_one_compiler_has_no_undisturbed_round():
     run = runs.run(gcc, runs.timed("curve25519/x", 1300, compiler="clang", disturbed=True))
     assert set(stats.best(stats.summary(run))["doubt"]) == {"unsteady"}
     (warning,) = noise.warnings(run)
-    assert "too noisy" in warning and "--wait" in warning
+    assert "too noisy" in warning and "Run bench again" in warning
     run = runs.run(gcc, runs.timed("curve25519/x", 1300, compiler="clang", spread=90))
     assert set(stats.best(stats.summary(run))["doubt"]) == {""}
 
@@ -308,8 +350,34 @@ def test_rounds_from_rare_quiet_moments_are_stored_with_the_load_they_were_held_
 
 
 def test_the_real_driver_either_counts_or_says_why_not():
-    counter = measure.Timer(toolchain.native("gcc")).counter
-    assert counter.name == "perf" or "no hardware counter: " in counter.description
+    chosen = counter.choose(toolchain.native("gcc")).counter
+    assert chosen.name == "perf" or "no hardware counter: " in chosen.description
+
+
+def test_bench_times_on_aarch64_and_names_its_counter(monkeypatch):
+    need(aarch64.COMPILER, aarch64.QEMU)
+    monkeypatch.setattr(cpu, "abi", lambda: "aarch64")
+    monkeypatch.setattr(counter, "Program", lambda path: Program(path, (aarch64.QEMU,)))
+    monkeypatch.setattr(disturbance, "READINGS", 100)
+    [implementation] = catalog.select(catalog.ours(), ["curve25519/portable-radix51"])
+    built = Build(implementation, aarch64.SETTING)
+    job = job_on(Program(built.link(built.subject()), (aarch64.QEMU,)))
+    meter = counter.choose(aarch64.SETTING)
+
+    schedule.Timer(meter, disturbance.Watch(meter, [])).measure([job], [], 1, 0, str)
+
+    assert job.slot.entry.status == "ok" and job.slot.rounds
+    assert meter.counter.name == "cntvct-scaled"
+    assert "generic timer ticks scaled" in meter.counter.description
+
+
+def test_where_pinning_is_denied_it_times_unpinned_and_warns(monkeypatch, capsys):
+    def denied(*_):
+        raise PermissionError(1, "Operation not permitted")
+
+    monkeypatch.setattr(os, "sched_setaffinity", denied)
+    assert figure(timed(monkeypatch, Driver({}))) == (800, "")
+    assert "timing unpinned" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -323,6 +391,7 @@ def test_the_real_driver_either_counts_or_says_why_not():
         (165, 5, "Comet Lake", True),
         (106, 6, "Ice Lake", False),
         (151, 2, "Alder Lake", False),
+        (0xD7, 0, "Bartlett Lake", False),
         (250, 0, "family 6 model 250", False),
     ],
 )

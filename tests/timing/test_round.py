@@ -20,15 +20,16 @@ static void call(void) {{ {pause} spent += {cost}; }}
 static void baseline(void) {{ spent += 100; }}
 int main(int argc, char **argv) {{
   timing_start(argv + 1);
-  time_round(&(job){{"job", nothing, call, {baseline}}});
+  for (int i = 0; i < {jobs}; i++) time_round(&(job){{"job", nothing, call, {baseline}}});
+  fprintf(driver_answers(), "%lld\\n", (long long)microseconds());
 }}
 """
 PLATEAUS = "T < 700 ? 105000 : T < 1400 ? 83000 : T < 2000 ? 76000 : 59200"
 PAUSE = "if (!woken && T > 3500) spent += 6000000, woken = microseconds();"
 
 
-def take_round(cost, counter="ticks", limit="0.55", **changes):
-    parts = {"load": "0.5", "works": "1", "pause": "", "baseline": "NULL"} | changes
+def take_rounds(cost, counter="ticks", limit="0.55", **changes):
+    parts = {"load": "0.5", "works": "1", "pause": "", "baseline": "NULL", "jobs": 1} | changes
     files = {path.name: path.read_bytes() for path in paths.DRIVERS.glob("*.h")}
     files["core.h"] = Path(__file__).with_name("simulated_core.h").read_bytes()
     source = MAIN.format(cost=cost, **parts).encode()
@@ -37,7 +38,11 @@ def take_round(cost, counter="ticks", limit="0.55", **changes):
     )
     setting = toolchain.Setting("gcc", ("-O0",))
     program = Program(compiling.link([compiling.compile_files(files, setting)], setting))
-    result = json.loads(program.run(counter, 0, limit))
+    return list(map(json.loads, program.run(counter, 0, limit).splitlines()))
+
+
+def take_round(cost, **changes):
+    result, _ = take_rounds(cost, **changes)
     return statistics.median(result["samples"]), result["steady"]
 
 
@@ -72,6 +77,21 @@ def test_a_patient_round_catches_a_short_quiet_moment():
 
 def test_a_kernel_is_warmed_up_too():
     assert take_round("T < 3000 ? 4100 : 3100", baseline="baseline") == (3000, True)
+
+
+def test_kernels_in_a_row_share_a_warm_up():
+    *results, microseconds = take_rounds("3000", limit="0.55,4000,5000,1000", jobs=10)
+    assert [result["steady"] for result in results] == [True] * 10 and microseconds < 25_000
+
+
+def test_a_busy_core_is_left_after_one_job():
+    first, *rest, _ = take_rounds("3000", load="0.9", jobs=3)
+    assert not first["steady"] and rest == [{}, {}]
+
+
+def test_a_sibling_that_comes_and_goes_within_long_calls_gives_no_round():
+    load = "T / 1500 % 4 ? 0.5 : 0.9"
+    assert take_round("4500000", limit="0.55,4000,200000", load=load)[1] is False
 
 
 def test_a_call_of_many_milliseconds_gets_its_round():

@@ -1,54 +1,50 @@
-import copy
+import dataclasses
 import functools
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from scalarbench import runfile
 from scalarbench.commands import report
-from scalarbench.doubt import (
-    is_busy,
-)
+from scalarbench.doubt import REPEATS, is_busy
 from scalarbench.errors import UserError
-from scalarbench.native import catalog, provenance, toolchain
+from scalarbench.native import catalog, toolchain
 from scalarbench.native.catalog import Implementation
-from scalarbench.native.toolchain import Setting
 from scalarbench.operations import VARIABLE
 from scalarbench.pipeline import prepare
-from scalarbench.pipeline.prepare import Outcome
 from scalarbench.pipeline.targets import Target, choose, select
+from scalarbench.report.tables import needs, tablefile
 from scalarbench.runfile import Run
 from scalarbench.stats import YARDSTICK
-from scalarbench.terminal import console, display, options
-from scalarbench.timing import measure, noise
-from scalarbench.timing.measure import Timer
+from scalarbench.terminal import console, display, options, peers
+from scalarbench.timing import noise
+from scalarbench.timing.recorder import Recorder
 
+ROUNDS = 8
 FIRST_LOOK_ROUNDS, FIRST_LOOK_WAIT = 3, 3
-# So many stored runs show how idle this machine's core can be.
-EARLIER_RUNS = 5
 
 
 @click.command("bench")
 @options.patterns
 @options.directories
+@peers.option
 @options.compilers
 @options.out
 @click.option(
     "--rounds",
     type=click.IntRange(1, 1000),
-    default=8,
-    show_default=True,
-    help="Undisturbed rounds to take of each program, each in a new process.",
+    help=f"Undisturbed rounds to take of each figure, each in a new process. Default: {ROUNDS}.",
 )
 @click.option(
     "--wait",
     type=click.IntRange(0, 86400),
     metavar="SECONDS",
-    help="The time for replacing disturbed rounds. Default: about a minute at most.",
+    help="The most time to wait for a quiet core. Default: up to ten minutes, if figures need it.",
 )
+@click.option("--fresh", is_flag=True, help="Take no rounds over from earlier runs.")
 @click.option("--each-compiler", is_flag=True, help="Print a row for each compiler setting.")
 @click.option("--kernels", is_flag=True, help="Print the kernels' figures, as well as saving them.")
 @click.option("--report", "then_report", is_flag=True, help="End with `scalarbench report`.")
@@ -59,46 +55,54 @@ def command(
     cflags: tuple[str, ...],
     all_flags: bool,
     out: Path,
-    rounds: int,
+    rounds: int | None,
+    fresh: bool,
     each_compiler: bool,
     then_report: bool,
-    kernels: bool = False,
-    wait: int | None = None,
+    kernels: bool,
+    wait: int | None,
 ) -> None:
     """Check implementations, time those that are right, and save the run."""
     targets = _with_peers(choose(patterns, directories))
     settings = toolchain.settings(cc, cflags, all_flags)
     runfile.require_writable(out)
-    blank = provenance.new_run("bench", settings, [])
-    earlier = [run for run in runfile.newest(out, blank, EARLIER_RUNS) if run.host == blank.host]
-    # The counter is chosen once, and only if there is something to time.
-    timer = functools.cache(lambda: measure.Timer(settings[0], earlier))
+    is_needed = needs.of(tablefile.load(out))
+    build = functools.partial(
+        prepare.prepare, settings=settings, declared=not (cflags or all_flags)
+    )
+    recorder = Recorder(settings, out, fresh)
 
     # The whole suite takes minutes to build, so X25519 comes first and is shown at once.
     early = [] if patterns else [t for t in targets if t.name.startswith("curve25519/")]
-    outcomes = prepare.prepare(early, settings) if early else []
-    first_look = _first_look(outcomes, settings, timer) if early else blank
-    outcomes += prepare.prepare([t for t in targets if t not in early], settings)
+    first_load = None
+    if early:
+        recorder.add(build(early))
+        first_load = _first_look(recorder, min(rounds or ROUNDS, FIRST_LOOK_ROUNDS))
+    recorder.add(build([t for t in targets if t not in early]))
 
+    # Whoever names rows needs them all.
+    needed = [j for j in recorder.jobs if patterns or is_needed(j.slot.entry, j.slot.operation)]
     interrupted = False
     try:
-        _time(outcomes, rounds, timer, wait)
+        recorder.measure(recorder.jobs, needed, rounds or ROUNDS, wait, rounds or REPEATS)
     except KeyboardInterrupt:
-        if not any(any(e.series.values()) for outcome in outcomes for e in outcome.entries):
+        if not any(job.attempts for job in recorder.jobs):
             raise
         interrupted = True
-    run = _run(outcomes, settings, timer)
-    restless = timer().restless if run.counter else set()
-    run.warnings = [noise.INTERRUPTED] if interrupted else noise.warnings(run, earlier, restless)
+    run = recorder.close(rounds or ROUNDS)
+    if interrupted:
+        run.warnings = [noise.INTERRUPTED]
     try:
         path = _save(run, out)
     finally:
         display.timings(run, each_compiler, kernels or _asks_for_kernels(patterns, targets))
         display.problems(run.entries)
-    if run.probe and is_busy(first_look.probe, run.probe):
+    if run.probe and is_busy(first_load, run.probe):
         console.sentence(noise.BUSY_FIRST_LOOK, "yellow")
-    if run.counter and timer().advice:
-        console.say(timer().advice)
+    if run.counter and recorder.timer.meter.advice:
+        console.say(recorder.timer.meter.advice)
+    if kept := sum(bool(job.carried) and not job.attempts for job in recorder.jobs):
+        console.sentence(f"{kept} figures were sound in earlier runs; --fresh times them again.")
     console.say(f"Saved {path}")
     if then_report and not interrupted:
         report.finish(run, out)
@@ -113,8 +117,8 @@ def command(
 def _with_peers(targets: list[Target]) -> list[Target]:
     """The yardstick and the peers of each chosen primitive are always timed."""
     primitives = {t.primitive for t in targets if isinstance(t, Implementation)}
-    peers = [p for p in catalog.peers() if p.name == YARDSTICK or p.primitive in primitives]
-    return targets + [peer for peer in peers if peer not in targets]
+    rivals = [p for p in catalog.peers() if p.name == YARDSTICK or p.primitive in primitives]
+    return targets + [peer for peer in rivals if peer not in targets]
 
 
 def _asks_for_kernels(patterns: Sequence[str], targets: Sequence[Target]) -> bool:
@@ -123,36 +127,17 @@ def _asks_for_kernels(patterns: Sequence[str], targets: Sequence[Target]) -> boo
     return any(not any(isinstance(t, Implementation) for t in found) for found in matches)
 
 
-def _first_look(
-    outcomes: Sequence[Outcome], settings: Sequence[Setting], timer: Callable[[], Timer]
-) -> Run:
-    """Time the variable base alone, on copies, so that none of these rounds is kept."""
+def _first_look(recorder: Recorder, rounds: int) -> float | None:
+    """Time and show the variable base alone. Returns the idle load that it was held to."""
     console.say("A first look at X25519, while the rest is built:")
-    copies = copy.deepcopy(outcomes)
-    for subject in (outcome.subject for outcome in copies if outcome.subject):
-        subject.slots = {VARIABLE.name: subject.slots[VARIABLE.name]}
-    _time(copies, FIRST_LOOK_ROUNDS, timer, FIRST_LOOK_WAIT)
-    run = _run(copies, settings, timer)
+    jobs = [job for job in recorder.jobs if job.slot.operation == VARIABLE.name]
+    recorder.measure(jobs, jobs, rounds, FIRST_LOOK_WAIT, REPEATS)
+    run = recorder.run()
+    run.entries = [
+        dataclasses.replace(job.slot.entry, series={VARIABLE.name: job.slot.rounds}) for job in jobs
+    ]
     display.timings(run)
-    return run
-
-
-def _time(
-    outcomes: Sequence[Outcome], rounds: int, timer: Callable[[], Timer], wait: int | None
-) -> None:
-    if subjects := [outcome.subject for outcome in outcomes if outcome.subject]:
-        with console.progress("Timing rounds", rounds) as advance:
-            timer().measure(subjects, rounds, advance, wait)
-
-
-def _run(
-    outcomes: Sequence[Outcome], settings: Sequence[Setting], timer: Callable[[], Timer]
-) -> Run:
-    entries = [entry for outcome in outcomes for entry in outcome.entries]
-    run = provenance.new_run("bench", settings, entries)
-    if any(outcome.subject for outcome in outcomes):
-        run.counter, run.probe = timer().counter, timer().probe
-    return run
+    return run.probe
 
 
 def _save(run: Run, out: Path) -> Path:

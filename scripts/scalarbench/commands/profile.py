@@ -14,7 +14,7 @@ from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
 from scalarbench.operations import BATCHES, FIXED, VARIABLE, Operation
 from scalarbench.terminal import console, display, options
-from scalarbench.timing import measure, perf
+from scalarbench.timing import perf, pinning
 
 TRIAL_CALLS = 200
 
@@ -88,7 +88,7 @@ def _profile(
     if extent(chosen):
         console.say(f"{chosen.name}: {extent(chosen)}")
     trial = max(TRIAL_CALLS // operation.count, 1)
-    with measure.pinned():
+    with pinning.pinned():
         start = time.monotonic()
         program.run("loop", operation.name, trial)
         calls = max(round(trial * seconds / (time.monotonic() - start)), 1)

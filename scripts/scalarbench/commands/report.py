@@ -10,7 +10,7 @@ from scalarbench.report import machines, output
 from scalarbench.report.machines import Machine
 from scalarbench.report.render import screen
 from scalarbench.report.tables import document, names, papers, selection, tablefile
-from scalarbench.report.tables.cells import Table
+from scalarbench.report.tables.cells import Table, listing
 from scalarbench.report.tables.charts import Chart
 from scalarbench.runfile import Run
 from scalarbench.terminal import console, options
@@ -33,6 +33,7 @@ SELECTION = "selection"
     metavar="NAME",
     help="Show only this machine: its heading, or part of its CPU's or host's name. Repeatable.",
 )
+@click.option("--reference", is_flag=True, help="Also show the project's own runs.")
 @click.option(
     "--table",
     "tables",
@@ -58,6 +59,7 @@ SELECTION = "selection"
 def command(
     out: Path,
     baseline: str | None,
+    reference: bool,
     patterns: tuple[str, ...] = (),
     wanted: tuple[str, ...] = (),
     tables: tuple[str, ...] = (),
@@ -74,10 +76,10 @@ def command(
         raise UserError("--name, --title and --operation are for a table of patterns; give one")
     if fault := names.fault(name):
         raise UserError(f"--name: {fault}")
-    runs = _stored(out)
+    runs = _stored(out, reference)
     found = selection.machines(machines.combine(runs), wanted)
     if wanted:
-        runs = [run for run in runs if any((run.host, run.cpu) == (m.host, m.cpu) for m in found)]
+        runs = [run for run in runs if run.computer in {m.computer for m in found}]
     to = to or (out / SELECTION if patterns or tables or wanted else out)
     if not patterns and not tables:
         _write_all(runs, found, out, to, baseline)
@@ -99,10 +101,14 @@ def finish(run: Run, out: Path) -> None:
     _write_all(runs, machines.combine(runs), out, out, None, run)
 
 
-def _stored(out: Path) -> list[Run]:
-    if runs := machines.load(out):
-        return runs
-    raise UserError(f"there is no run in {out / 'runs'}; `bench` and `import` make them")
+def _stored(out: Path, reference: bool = False) -> list[Run]:
+    if not (runs := machines.load(out)):
+        console.paragraph(
+            f"There is no run in {out / 'runs'}, so this shows the project's reference figures."
+            " `bench` and `import` make your own.",
+            "yellow",
+        )
+    return runs + (machines.reference() if reference or not runs else [])
 
 
 def _table_files(out: Path, found: Sequence[Machine]) -> list[tablefile.File]:
@@ -122,36 +128,40 @@ def _write_all(
     latest: Run | None = None,
 ) -> None:
     files = _table_files(out, found)
-    skipped = output.write(document.sections(runs, baseline, found, files), to, _has_gnuplot())
+    outcome = output.write(document.sections(runs, baseline, found, files), to, _has_gnuplot())
     own = [machine for machine in found if latest and any(_same(latest, r) for r in machine.runs)]
     for machine in (own or found)[:1]:
         screen.show(machine, [file for file in files if file.table])
-    _say_skipped(skipped, to)
-    console.paragraph(f"Wrote {to / 'README.md'} from {len(runs)} run(s).", "bold")
+    _say_omitted(outcome, to)
+    front = f"the report in {to}" if "README.md" in outcome.kept else to / "README.md"
+    console.paragraph(f"Wrote {front} from {len(runs)} run(s).", "bold")
 
 
 def _write_some(parts: Sequence[Table | Chart], to: Path) -> None:
-    skipped = output.write_parts(parts, to, _has_gnuplot())
-    for part in parts:
-        if isinstance(part, Table):
-            console.say(f"Wrote {to / 'tables' / part.name}.tex, {names.BARE}.tex and .csv")
-        elif part.name not in skipped:
-            console.say(f"Wrote {to / 'figures' / part.name}.pdf, {names.BARE}.pdf, .svg and .gp")
-    _say_skipped(skipped, to)
+    outcome = output.write_parts(parts, to, _has_gnuplot())
+    for name in outcome.written:
+        console.say(f"Wrote {to / name}")
+    _say_omitted(outcome, to)
 
 
 def _same(a: Run, b: Run) -> bool:
-    return (a.source, a.date, a.host, a.cpu) == (b.source, b.date, b.host, b.cpu)
+    return (a.source, a.date, a.computer) == (b.source, b.date, b.computer)
 
 
 def _has_gnuplot() -> bool:
     return bool(shutil.which("gnuplot"))
 
 
-def _say_skipped(skipped: Sequence[str], to: Path) -> None:
-    if skipped:
+def _say_omitted(outcome: output.Outcome, to: Path) -> None:
+    if outcome.kept:
         console.paragraph(
-            f"gnuplot is not installed: skipped the SVG and PDF of {len(skipped)} figure(s)."
+            f"Left alone in {to}, since they are not as `report` wrote them:"
+            f" {listing(outcome.kept, 20)}. Move or delete one to have it written again.",
+            "yellow",
+        )
+    if outcome.undrawn:
+        console.paragraph(
+            f"gnuplot is not installed: skipped the SVG and PDF of {len(outcome.undrawn)} chart(s)."
             f" Their scripts are in {to / 'figures'}.",
             "yellow",
         )

@@ -5,6 +5,7 @@ recorded, so a program that one command has checked stays the same while another
 """
 
 import contextlib
+import errno
 import fcntl
 import hashlib
 import json
@@ -17,11 +18,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scalarbench import paths
+from scalarbench.errors import UserError
 
 # The kernel's clock for file times lags by up to a tick.
 _TICK_NS = 20_000_000
 # Beside a folder: the list of what its build read.
 _READ = "read.json"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,30 @@ class Inputs:
 
 def entry(key: Sequence[bytes], make: Callable[[Path], Inputs]) -> Path:
     """The folder that `make` has filled for this key, now or earlier."""
-    name = digest(key)[:32]
-    paths.cache().mkdir(parents=True, exist_ok=True)
+    try:
+        paths.cache().mkdir(parents=True, exist_ok=True)
+        if os.statvfs(paths.cache()).f_flag & os.ST_NOEXEC:
+            raise unusable("its file system is mounted noexec")
+        return _entry(digest(key)[:32], make)
+    except OSError as error:
+        if error.errno in _NO_ROOM or not os.access(paths.cache(), os.W_OK):
+            raise unusable(os.strerror(error.errno or 0)) from error
+        raise
+
+
+def require_room(messages: bytes) -> None:
+    """A tool that fails on a full disk says nothing about the code that it was given."""
+    for cause in map(os.strerror, _NO_ROOM):
+        if cause.encode() in messages:
+            raise unusable(f"{cause}, there or in {tempfile.gettempdir()}")
+
+
+def unusable(cause: str) -> UserError:
+    advice = "SCALARBENCH_CACHE names another folder"
+    return UserError(f"cannot build in {paths.cache()}: {cause}; {advice}")
+
+
+def _entry(name: str, make: Callable[[Path], Inputs]) -> Path:
     with (paths.cache() / f"{name}.json").open("a+b") as record:
         fcntl.flock(record, fcntl.LOCK_EX)
         record.seek(0)

@@ -141,6 +141,7 @@ def _run(command: list[str], folder: Path, verb: str) -> process.Done:
     except process.Hung as error:
         raise BuildFailure(f"does not {verb} within {COMPILE_SECONDS} s") from error
     if done.status:
+        cache.require_room(done.stderr)
         cause = _cause(done.stderr.decode(errors="replace")) or f"exit status {done.status}"
         raise BuildFailure(f"does not {verb}: {cause}")
     return done

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from scalarbench import schema
 from scalarbench.errors import UserError
-from scalarbench.native import cache, flags
+from scalarbench.native import cache, cpu, flags
 
+NATIVE = "-march=native"
 LEVELS = ("-O3", "-Os", "-O2", "-O")
 # What SUPERCOP's okcompilers/c gives every compiler besides the target and the level.
 FIXED = ("-fwrapv", "-fPIC", "-fPIE", "-gdwarf-4", "-Wall")
@@ -55,7 +57,7 @@ class Setting:
 
     @property
     def label(self) -> str:
-        return shlex.join([self.cc, *self.flags])
+        return f"{self.cc} {shlex.join(self.flags)}".strip()
 
     @property
     def version(self) -> str:
@@ -87,20 +89,48 @@ def finds(cc: str, library: str) -> bool:
 
 def compilers(names: Sequence[str] = ()) -> list[str]:
     """The named compilers, or by default whichever of gcc and clang are installed."""
-    for name in names:
-        if not shutil.which(name):
-            raise UserError(f"compiler {name!r} not found")
-    found = list(dict.fromkeys(names)) or [cc for cc in ("gcc", "clang") if shutil.which(cc)]
-    if not found:
-        raise UserError("neither gcc nor clang is installed; name a compiler with --cc")
+    if names:
+        return list(dict.fromkeys(map(_program, names)))
+    if found := [cc for cc in ("gcc", "clang") if shutil.which(cc) and _works(cc)]:
+        return found
+    raise UserError("neither gcc nor clang is installed and works; name a compiler with --cc")
+
+
+def _works(cc: str) -> bool:
+    try:
+        return bool(native(cc).identity)
+    except UserError as error:
+        schema.warn(f"{cc} is left out: {error.message}")
+        return False
+
+
+def _program(command: str) -> str:
+    """One word that runs it. A command such as "ccache gcc" becomes a script of that name."""
+    words = [command] if shutil.which(command) else command.split()
+    if not words or not shutil.which(words[0]):
+        raise UserError(f"compiler {command!r} not found")
     # Builds run in a folder of their own, where a relative path would not resolve.
-    return [os.path.abspath(cc) if os.sep in cc else cc for cc in found]
+    words = [os.path.abspath(w) if os.sep in w and os.path.exists(w) else w for w in words]
+    if len(words) == 1:
+        return words[0]
+    name = " ".join(words).replace(os.sep, "_")
+
+    def make(folder: Path) -> cache.Inputs:
+        (folder / name).write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+        (folder / name).chmod(0o755)
+        return cache.Inputs()
+
+    os.environ["PATH"] += (
+        f"{os.pathsep}{cache.entry([b'compiler', *map(os.fsencode, words)], make)}"
+    )
+    return name
 
 
 def native(cc: str, level: str = "-O3") -> Setting:
     """SUPERCOP's flags at one optimization level."""
-    tune = () if "clang" in Setting(cc, ()).version else ("-mtune=native",)
-    return Setting(cc, ("-march=native", *tune, level))
+    if "clang" not in Setting(cc, ()).version:
+        return Setting(cc, (NATIVE, "-mtune=native", level))
+    return Setting(cc, ("-mcpu=native" if cpu.abi() == "aarch64" else NATIVE, level))
 
 
 def limited(cc: str, features: Sequence[str], level: str = "-O3") -> Setting:

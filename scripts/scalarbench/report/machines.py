@@ -1,4 +1,8 @@
-"""Combines the runs of each machine into its current figures."""
+"""Combines the runs of each machine into its current figures.
+
+One rule decides what is current: on each machine the newest code of a name stands, and only the
+figures and verdicts of that code count.
+"""
 
 import gc
 import math
@@ -7,23 +11,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from scalarbench import runfile, stats
+from scalarbench import paths, runfile, stats
 from scalarbench.doubt import (
-    TOLERANCE,
     UNSTEADY,
     is_busy,
+    lowest_truth,
 )
-from scalarbench.operations import SINGLE, TRY, VARIABLE
-from scalarbench.runfile import Counter, Entry, Run
+from scalarbench.operations import BY_NAME, SINGLE, TRY, VARIABLE
+from scalarbench.runfile import Computer, Counter, Entry, Run
 from scalarbench.stats import Figure
 from scalarbench.supercop import tree, witnesses
-from scalarbench.supercop.datafile import SPLIT, UNKNOWN_CPU
+from scalarbench.supercop.datafile import SPLIT
 
 # The deep checks whose failure makes a figure meaningless.
 LEAK_CHECKS = ("taint", "trace")
 ANSWER_CHECKS = ("answers", "buffers", "rounding", "bounds", "field")
-# A busy sibling thread slows code down by this factor at most.
-WORST_SLOWDOWN = 3
+# Goes before the `machine` of the project's own runs, so that none joins a user's.
+REFERENCE = "reference "
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +41,8 @@ class Timing:
     doubt: str = ""
 
     def may_beat(self, other: "Timing") -> bool:
-        """Whether it is in doubt, and might prove the lower. A disturbed figure reads too high."""
-        slowdown = WORST_SLOWDOWN if self.disturbed else 1
-        return bool(self.doubt) and self.median <= other.median * slowdown
+        """Whether it is in doubt, and might prove the lower."""
+        return bool(self.doubt) and lowest_truth(self.median, self.disturbed) <= other.median
 
 
 @dataclass
@@ -51,8 +54,10 @@ class Digest(Run):
 
 @dataclass(eq=False)
 class Machine:
-    """One host, CPU, source and counter: all that may share a column."""
+    """One computer, source and counter: all that may share a column."""
 
+    # As Run.machine.
+    identity: str
     host: str
     cpu: str
     source: str
@@ -66,7 +71,9 @@ class Machine:
     entries: dict[str, list[Entry]] = field(default_factory=dict)
     # By name: why it must not be ranked.
     barred: dict[str, str] = field(default_factory=dict)
-    # By name: the verdicts of `check --deep` on the same host and CPU.
+    # The names whose figures went when `check` met newer code.
+    outdated: set[str] = field(default_factory=set)
+    # By name: the verdicts of `check --deep` on its code, on the same computer.
     checks: dict[str, Entry] = field(default_factory=dict)
     # The lowest idle load of its runs. One that stayed well above it has only disturbed figures.
     idle: float = math.inf
@@ -75,8 +82,14 @@ class Machine:
     _medians: dict[tuple[int, str, str], float | None] = field(default_factory=dict)
     # SUPERCOP's figures of each name's present code, from all runs.
     _pools: witnesses.Pools = field(default_factory=witnesses.Pools)
-    # By a run's identity: the names of which it had a figure in doubt.
-    _doubted: dict[int, set[str]] = field(default_factory=dict)
+
+    @property
+    def computer(self) -> Computer:
+        return self.identity, self.host, self.cpu
+
+    @property
+    def is_reference(self) -> bool:
+        return self.identity.startswith(REFERENCE)
 
     @property
     def core(self) -> str:
@@ -93,14 +106,16 @@ class Machine:
         described = self.counter.description if self.counter else "nothing was timed"
         counter = described.partition(" (no hardware counter")[0]
         harness = "SUPERCOP" if self.source == "supercop" else "scalarbench"
-        return f"{self.label}: measured by {harness} on {self.cpu}; medians; {counter}."
+        where = "the project's own " * self.is_reference + self.cpu
+        return f"{self.label}: measured by {harness} on {where}; medians; {counter}."
 
     @property
     def subtitle(self) -> str:
         """The legend, cut down to fit a chart."""
         harness = "SUPERCOP's " if self.source == "supercop" else ""
         counter = f"{harness}{self.counter.name} counter" if self.counter else "no counter"
-        return f"Measured on {self.cpu}; median {self.unit}; {counter}"
+        measured = "Reference, measured" if self.is_reference else "Measured"
+        return f"{measured} on {self.cpu}; median {self.unit}; {counter}"
 
     def best(self, name: str, operation: str = VARIABLE.name) -> Timing | None:
         return next(iter(self.timings.get((name, operation), [])), None)
@@ -117,10 +132,14 @@ class Machine:
         divisor = beside or (current and current.median)
         return timing.median / divisor if divisor else None
 
-    def absorb(self, run: Run, *newer: Run) -> None:
+    def absorb(self, runs: Sequence[Run]) -> None:
         """Let each run replace what it speaks of, and only that. SUPERCOP's runs add up."""
-        for each in (run, *newer):
-            self._absorb(each)
+        for each in runs:
+            named = by_name(each)
+            for name, entries in named.items():
+                self._renew(name, {entry.code for entry in entries}, each)
+            if each.source != "check":
+                self._absorb(each, named)
         for name, sightings in self._pools.judged():
             for operation in (*SINGLE, TRY):
                 self.timings.pop((name, operation.name), None)
@@ -128,10 +147,20 @@ class Machine:
                 timing = _timing(seen.figure, seen.entry, seen.run)
                 self.timings.setdefault((name, seen.figure.operation), []).append(timing)
 
-    def _absorb(self, run: Run) -> None:
+    def _renew(self, name: str, codes: set[str], run: Run) -> None:
+        """Forget the name's other code. No two runs of `bench` are known to share unknown code."""
+        if old := self.entries.get(name):
+            unknown = run.source == "bench" and "" in codes
+            if unknown or codes.isdisjoint(entry.code for entry in old):
+                self._forget(name)
+                self.barred.pop(name, None)
+                del self.entries[name]
+                self.outdated.add(name)
+
+    def _absorb(self, run: Run, named: dict[str, list[Entry]]) -> None:
         self.runs.append(run)
-        named = by_name(run)
         self.entries |= named
+        self.outdated -= named.keys()
         for name, entries in named.items():
             self.barred.pop(name, None)
             if cause := disqualification(entries):
@@ -140,29 +169,20 @@ class Machine:
         usable = [each for each in figures if each.name not in self.barred and each.median > 0]
         if is_busy(run.probe, self.idle):
             usable = [each._replace(disturbed=True, doubt=UNSTEADY) for each in usable]
-        self._doubted[id(run)] = {figure.name for figure in usable if figure.doubt}
         if run.source == "supercop":
             self._pools.add(run, usable)
         else:
-            self._replace(run, usable, named)
+            self._replace(run, usable)
 
-    def _replace(self, run: Run, figures: list[Figure], named: dict[str, list[Entry]]) -> None:
+    def _replace(self, run: Run, figures: list[Figure]) -> None:
+        """A run of `bench` holds all rounds so far of each build that it has."""
         settings = {(entry.name, entry.compiler): entry for entry in run.entries}
-        fresh: dict[tuple[str, str], list[Timing]] = {}
         for figure in sorted(figures, key=lambda figure: (figure.median, figure.compiler)):
-            timing = _timing(figure, settings[figure.name, figure.compiler], run)
-            fresh.setdefault((figure.name, figure.operation), []).append(timing)
-            sound = None if figure.doubt else figure.median
-            self._medians.setdefault((id(run), figure.name, figure.operation), sound)
-        for key, timings in fresh.items():
-            tried = {entry.compiler for entry in named[key[0]]}
-            current = {timing.entry.compiler: timing for timing in timings}
-            for old in self.timings.get(key, []):
-                compiler = old.entry.compiler
-                stands = compiler not in tried or _outlasts(old, current.get(compiler))
-                if stands and not old.doubt and _same_code(old, run, tried):
-                    current[compiler] = old
-            self.timings[key] = sorted(current.values(), key=lambda timing: timing.median)
+            key = figure.name, figure.operation
+            timings = [t for t in self.timings.get(key, []) if t.entry.compiler != figure.compiler]
+            timings.append(_timing(figure, settings[figure.name, figure.compiler], run))
+            self.timings[key] = sorted(timings, key=lambda timing: timing.median)
+            self._medians.setdefault((id(run), *key), None if figure.doubt else figure.median)
 
     def rerun(self) -> list[str]:
         """The arguments of each call of do-part that might confirm a figure."""
@@ -173,22 +193,14 @@ class Machine:
         }
         return sorted({part for name in doubted for part in _parts(self.entries[name], name)})
 
-    def standing(self, run: Run) -> list[str]:
-        """A run's warnings, less those about figures that other runs have all made good."""
-        best = (timings[0] for timings in self.timings.values())
-        left = {timing.entry.name for timing in best if timing.doubt and timing.run is run}
-        doubted = self._doubted[id(run)]
-
-        def stands(warning: str) -> bool:
-            named = doubted & set(re.findall(r"[^\s,]*[^\s,.]", warning))
-            return not named or bool(left if re.search(r"and \d+ more", warning) else left & named)
-
-        return list(filter(stands, run.warnings))
-
     def bar(self, name: str, cause: str) -> None:
         self.barred[name] = cause
+        self._forget(name)
+
+    def _forget(self, name: str) -> None:
         self._pools.drop(name)
-        self.timings = {key: value for key, value in self.timings.items() if key[0] != name}
+        for operation in BY_NAME:
+            self.timings.pop((name, operation), None)
 
 
 def _timing(figure: Figure, entry: Entry, run: Run) -> Timing:
@@ -201,22 +213,6 @@ def _parts(entries: Sequence[Entry], name: str) -> set[str]:
     primitive, _, inner = name.removeprefix("crypto_dh/").partition("/")
     suffixes = {tree.split_suffix(inner) * (SPLIT in entry.facts) for entry in entries}
     return {f"{operation} {primitive}{suffix}" for suffix in suffixes}
-
-
-def _same_code(timing: Timing, run: Run, tried: set[str]) -> bool:
-    """Whether an older figure is of the code that `run` built with the settings `tried`."""
-    known = run.source == "bench" and not run.commit.endswith(("-dirty", "unknown"))
-    entry = timing.entry
-    # A peer gives its version in place of a setting. Nothing is known of a user's directory.
-    same = entry.compiler in tried if entry.kind == "peer" else entry.kind != "foreign"
-    versions = timing.run.compilers.items()
-    upgraded = any(run.compilers.get(label, version) != version for label, version in versions)
-    return known and same and not upgraded and timing.run.commit == run.commit
-
-
-def _outlasts(old: Timing, new: Timing | None) -> bool:
-    """A sound figure stands against one in doubt, unless that shows the code to be faster."""
-    return bool(new and new.doubt and old.median <= new.median * (1 + TOLERANCE))
 
 
 def by_name(run: Run) -> dict[str, list[Entry]]:
@@ -246,6 +242,11 @@ def load(out: Path) -> list[Run]:
     return sorted(digests, key=lambda run: run.date)
 
 
+def reference() -> list[Run]:
+    """The project's own runs."""
+    return [replace(run, machine=REFERENCE + run.machine) for run in load(paths.REFERENCE)]
+
+
 def _digest(run: Run) -> Run:
     digest = Digest(**vars(run), figures=stats.figures(run))
     if not stats.is_credible(digest.figures):
@@ -258,57 +259,78 @@ def _digest(run: Run) -> Run:
 def combine(runs: Sequence[Run], others: Sequence[Run] = ()) -> list[Machine]:
     """From runs, oldest first. Our harness's machines lead, and the most recently used first.
 
-    `others` give no figures, but may show that a run's core was never idle.
+    The reference comes last. `others` give no figures, but may show that a core was never idle.
     """
-    machines: dict[tuple[str, str, str, str], Machine] = {}
+    machines: list[Machine] = []
     timed = [run for run in runs if run.source != "check"]
-    # A run in which everything failed names no counter, and SUPERCOP's not even a CPU.
+    # A run in which everything failed names no counter.
     for run in sorted(timed, key=lambda run: run.counter is None):
-        if run.counter or not any(_ran_on(run, machine) for machine in machines.values()):
-            key = run.host, run.cpu, run.source, run.counter.name if run.counter else ""
-            machines.setdefault(key, Machine(run.host, run.cpu, run.source, run.counter))
-    verdicts = checked(runs)
-    for machine in machines.values():
+        if not any(_ran_on(run, machine) for machine in machines):
+            machines.append(Machine(*run.computer, run.source, run.counter))
+    verdicts = _verdicts(runs)
+    for machine in machines:
         machine.idle = stats.idle_load(run for run in (*timed, *others) if _ran_on(run, machine))
-        machine.absorb(*(run for run in timed if _ran_on(run, machine)))
-        machine.checks = verdicts.get((machine.host, machine.cpu), {})
-        for name, entry in machine.checks.items():
-            # Other people's code is timed, as in `bench`, even where it deviates on hard inputs.
-            for check in LEAK_CHECKS + (ANSWER_CHECKS if entry.kind == "implementation" else ()):
-                if name in machine.entries and entry.checks.get(check, "").startswith("fail"):
-                    machine.bar(name, f"failed the deep check {check}{entry.checks[check][4:]}")
-    order = sorted(machines.values(), key=lambda machine: machine.runs[-1].date, reverse=True)
-    order.sort(key=lambda machine: machine.source)
-    _label(order)
-    return order
+        machine.absorb([run for run in runs if _ran_on(run, machine)])
+        for name, entries in machine.entries.items():
+            keys = ((machine.computer, name, entry.code) for entry in entries)
+            if entry := next(filter(None, map(verdicts.get, keys)), None):
+                machine.checks[name] = entry
+                _bar_if_failed(machine, entry)
+    machines.sort(key=lambda machine: machine.runs[-1].date, reverse=True)
+    machines.sort(key=lambda machine: (machine.is_reference, machine.source))
+    _label(machines)
+    return machines
 
 
-def checked(runs: Sequence[Run]) -> dict[tuple[str, str], dict[str, Entry]]:
-    """By host and CPU, then by name: each check's newest verdict. A skip replaces no verdict."""
-    found: dict[tuple[str, str], dict[str, Entry]] = {}
+def _bar_if_failed(machine: Machine, entry: Entry) -> None:
+    # Other people's code is timed, as in `bench`, even where it deviates on hard inputs.
+    for check in LEAK_CHECKS + (ANSWER_CHECKS if entry.kind == "implementation" else ()):
+        if entry.checks.get(check, "").startswith("fail"):
+            machine.bar(entry.name, f"failed the deep check {check}{entry.checks[check][4:]}")
+
+
+def checked(runs: Sequence[Run]) -> dict[Computer, dict[str, Entry]]:
+    """By computer and name: the verdicts on the newest code that any of its runs has."""
+    newest: dict[tuple[Computer, str], set[str]] = {}
+    for run in (run for run in runs if run.source != "supercop"):
+        for name, entries in by_name(run).items():
+            newest[run.computer, name] = {entry.code for entry in entries}
+    found: dict[Computer, dict[str, Entry]] = {}
+    for (computer, name, code), entry in _verdicts(runs).items():
+        if code in newest[computer, name]:
+            found.setdefault(computer, {})[name] = entry
+    return found
+
+
+def _verdicts(runs: Sequence[Run]) -> dict[tuple[Computer, str, str], Entry]:
+    """By computer, name and code: each check's newest verdict. A skip replaces no verdict."""
+    found: dict[tuple[Computer, str, str], Entry] = {}
     for run in runs:
         for entry in run.entries if run.source == "check" else ():
-            named = found.setdefault((run.host, run.cpu), {})
-            old = named.get(entry.name, entry)
+            old = found.get(key := (run.computer, entry.name, entry.code), entry)
             skipped = {check for check, text in entry.checks.items() if text.startswith("skipped")}
             checks = old.checks | entry.checks | {c: old.checks[c] for c in skipped & {*old.checks}}
-            named[entry.name] = replace(entry, checks=checks, facts=old.facts | entry.facts)
+            found[key] = replace(entry, checks=checks, facts=old.facts | entry.facts)
     return found
 
 
 def _ran_on(run: Run, machine: Machine) -> bool:
-    if (run.host, run.source) != (machine.host, machine.source):
-        return False
-    if run.counter is None:
-        return run.cpu in (machine.cpu, UNKNOWN_CPU)
-    return (run.cpu, run.counter.name) == (machine.cpu, machine.counter and machine.counter.name)
+    source = "bench" if run.source == "check" else run.source
+    counter = run.counter is None or run.counter.name == (machine.counter and machine.counter.name)
+    return (run.computer, source) == (machine.computer, machine.source) and counter
 
 
 def _label(machines: Sequence[Machine]) -> None:
     """The core's name, with as much more as it takes to tell two machines apart."""
-    parts = [[m.core, *(["SUPERCOP"] if m.source == "supercop" else [])] for m in machines]
-    extras = [(m.host, m.counter.name if m.counter else "untimed", m.cpu) for m in machines]
-    for level in range(3):
+    parts = [
+        ["Reference"] * m.is_reference + [m.core] + ["SUPERCOP"] * (m.source == "supercop")
+        for m in machines
+    ]
+    extras = [
+        (m.host, m.counter.name if m.counter else "untimed", m.cpu, m.identity[-4:] or "older runs")
+        for m in machines
+    ]
+    for level in range(4):
         labels = [tuple(each) for each in parts]
         for label, own, extra in zip(labels, parts, extras, strict=True):
             rivals = {e[level] for other, e in zip(labels, extras, strict=True) if other == label}

@@ -3,16 +3,18 @@
 import contextlib
 import sys
 import textwrap
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.progress import MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
 # The width of a paragraph, and the room between a table's columns.
 LINE, GAP = 80, 2
+STATUS_SECONDS = 15
 
 
 def _console(stderr: bool = False) -> Console:
@@ -102,3 +104,23 @@ def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda: bar.advance(task)
+
+
+@contextlib.contextmanager
+def status(description: str) -> Iterator[Callable[[str], None]]:
+    """Gives a function that says how far the work is. A file gets a line now and then."""
+    console, due = _console(stderr=True), 0.0
+    columns = (TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(description, total=None)
+
+        def update(text: str) -> None:
+            nonlocal due
+            bar.update(task, description=f"{description}: {text}")
+            if not console.is_terminal and time.monotonic() > due:
+                console.print(f"{description}: {text}...")
+                due = time.monotonic() + STATUS_SECONDS
+
+        yield update

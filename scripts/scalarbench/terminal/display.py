@@ -6,14 +6,23 @@ from scalarbench import stats
 from scalarbench.doubt import (
     DOUBTS,
 )
+from scalarbench.native import cpu
 from scalarbench.operations import CALLS, KERNEL, VARIABLE, Operation
 from scalarbench.runfile import Entry, Run
 from scalarbench.terminal import console
 
+TIMING_CLASSES = ("variable-time", "constant time not claimed")
+
 
 def short(compiler: str) -> str:
-    """A setting's label without the flags that are the default."""
-    return " ".join(w for w in compiler.split(" ") if w not in ("-march=native", "-mtune=native"))
+    """A setting's label without the flags that choose this CPU's or the declared instructions."""
+    usual = {f"-m{name}" for name in ("arch=native", "tune=native", *cpu.FEATURES)}
+    return " ".join(word for word in compiler.split(" ") if word not in usual)
+
+
+def timing_class(entry: Entry) -> str:
+    """Of another's directory without marker files, we know only that it makes no claim."""
+    return TIMING_CLASSES[entry.kind == "foreign"] if entry.constant_time is False else ""
 
 
 def lacks_model(entry: Entry) -> bool:
@@ -98,7 +107,7 @@ def _ratio(value: float) -> str:
 def _notes(entry: Entry, doubt: str) -> str:
     notes = {
         "peer": entry.kind == "peer",
-        "variable-time": entry.constant_time is False,
+        timing_class(entry): entry.constant_time is False,
         "deviates": entry.status == "deviates",
         "no model": lacks_model(entry),
         doubt: bool(doubt),

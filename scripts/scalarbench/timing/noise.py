@@ -37,8 +37,8 @@ def warnings(run: Run, earlier: Sequence[Run] = (), restless: Collection[str] = 
     if thin.any():
         names = _names(unsteady["name"][thin])
         found.append(
-            f"The machine was too noisy: too few undisturbed rounds for {names}. Run bench again,"
-            " or give it longer with --wait SECONDS."
+            f"The machine was too noisy: too few undisturbed rounds for {names}. Run bench again:"
+            " it goes on from these rounds."
         )
     if not thin.all():
         names = _names(unsteady["name"][~thin])
@@ -47,7 +47,7 @@ def warnings(run: Run, earlier: Sequence[Run] = (), restless: Collection[str] = 
     untimed = [entry.name for entry in right if not all(entry.series.values())]
     if untimed:
         found.append(f"The counter stood still in every round of {_names(untimed)}.")
-    same = [each for each in earlier if (each.cpu, each.host) == (run.cpu, run.host)]
+    same = [each for each in earlier if each.computer == run.computer]
     if is_busy(run.probe, stats.idle_load(same)):
         found.append("The machine was too noisy: the core was never as idle as in a stored run.")
     return found

@@ -16,6 +16,7 @@ enum {
   STRETCH = 1000,    /* the least time between two levels that are compared */
   LONGEST = 1000000, /* a warm-up that is this long is not doubled */
   BURST = 30,        /* calls run back to back this long, so that the readings are a small part */
+  LONG_CALL = 200,   /* a sibling can come and go within a burst that is this long */
   WAIT = 500,        /* a burst that is this late has been waiting for the CPU */
   PATIENCE = 5000    /* likewise: a round ends after so long without a sample that counts */
 };
@@ -24,7 +25,7 @@ static const double SAME_LEVEL = 0.01, SAME_CLOCK = 0.015, COUNTER_ERROR = 0.1;
 
 static int hardware, descriptor, open_error;
 static double quiet_limit;
-static int64_t warm_up = WARM_UP, patience = PATIENCE, overhead;
+static int64_t warm_up = WARM_UP, patience = PATIENCE, following = WARM_UP, overhead;
 static uint64_t random_state;
 
 /* Steele, Lea and Flood's SplitMix64. */
@@ -69,6 +70,7 @@ void timing_start(char **arguments) {
   quiet_limit = strtod(arguments[2], &rest);
   if (*rest == ',') warm_up = strtol(rest + 1, &rest, 10);
   if (*rest == ',') patience = strtol(rest + 1, &rest, 10);
+  if (*rest == ',') following = strtol(rest + 1, &rest, 10);
   if (hardware && (descriptor = open_cycles()) < 0) open_error = errno;
   overhead = least_of_three(nothing);
 }
@@ -180,12 +182,19 @@ static void print_round(const job *job, const window *window, int steady) {
 
 /* The job runs without a pause, in stretches, until two in a row end on the same level. The first
  * is the warm-up. A sample counts if the core was quiet on both sides of it, whatever its value.
- * A gentle slope shows only over a long warm-up, which doubles for as long as the level falls. */
+ * A gentle slope shows only over a long warm-up, which doubles for as long as the level falls.
+ * Long calls count only in an unbroken row of quiet readings. */
 void time_round(const job *job) {
+  static enum { COLD, WARM, BUSY } core = COLD; /* as the last round left it */
+  if (core == BUSY) {
+    fputs("{}\n", driver_answers());
+    return;
+  }
   window all = {0}, anchor = {0}, earlier = {0}, later = {0};
   overhead = least_of_three(nothing);
   reading latest = read_core();
-  int64_t start = microseconds(), now = start, counted = start, stretch_end = start + warm_up;
+  int64_t start = microseconds(), now = start, counted = start;
+  int64_t stretch_end = start + (core == WARM ? following : warm_up);
   int64_t resumed = start;      /* after the last wait for the CPU */
   int64_t renewed = start;      /* the end of the last doubling */
   int64_t shortest = INT32_MAX; /* of the bursts: slow jobs get more time */
@@ -202,6 +211,8 @@ void time_round(const job *job) {
     } else if (taken.core.sound && taken.core.load <= quiet_limit) {
       push(&later, taken);
       counted = now;
+    } else if (taken.core.load > quiet_limit && shortest > LONG_CALL) {
+      later.count = 0;
     }
     if (later.count < SAMPLES) continue;
     if (!anchor.count && warm_up > WARM_UP && now - resumed >= WARM_UP) anchor = later;
@@ -209,6 +220,7 @@ void time_round(const job *job) {
     if (earlier.count && same_level(&earlier, &later)) {
       if (!anchor.count || !has_fallen(&anchor, &later)) {
         print_round(job, &later, 1);
+        core = WARM;
         return;
       }
       if (now - start > LONGEST) break;
@@ -222,4 +234,5 @@ void time_round(const job *job) {
     stretch_end = now + STRETCH;
   }
   print_round(job, &all, 0);
+  core = now - counted < patience ? COLD : BUSY;
 }

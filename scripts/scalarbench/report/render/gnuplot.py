@@ -94,7 +94,7 @@ def _drawing(chart: Chart, canvas: Canvas) -> tuple[float, list[str]]:
     depth = max(sum(c.value is not None for c in cells) for cells in _bars_by_row(chart))
     bars = len(chart.rows) * (10 * depth + 3 + 2 * (depth > 1)) + 6
     height = top + (190 if chart.abscissa else bars) * canvas.font / 9 + bottom
-    longest = min(max(map(len, chart.rows)), LONGEST_LABEL)
+    longest = max(map(len, chart.labels(LONGEST_LABEL)))
     left = 0 if chart.abscissa else longest * canvas.character + 12
     share = (width - left) / len(chart.panels)
 
@@ -227,9 +227,8 @@ def _bars(
         f"set xlabel {quoted(axis)} offset 0, 0.1",
     ]
     # Labels and not tics, whose text gnuplot reads as a printf format and cuts at 49 bytes.
-    for row, text in enumerate(chart.rows if labelled else []):
-        short = text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 3]}..."
-        lines.append(f"set label {quoted(short)} at 0, {row} right offset -0.7, 0")
+    for row, text in enumerate(chart.labels(LONGEST_LABEL) if labelled else []):
+        lines.append(f"set label {quoted(text)} at 0, {row} right offset -0.7, 0")
     small = f"offset 0.4, 0 font ',{min(canvas.font, 7.5):g}'"
     thickness = 0.78 / depth
     for row, cells in enumerate(zip(*(series.cells for series in panel.series), strict=True)):

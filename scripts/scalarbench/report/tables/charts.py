@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from scalarbench.report.tables import sides
 from scalarbench.report.tables.cells import Cell
 
 # A chart tells so many machines apart, beside the published figures.
@@ -33,3 +34,12 @@ class Chart:
     panels: list[Panel]
     abscissa: str = ""
     positions: list[float] = field(default_factory=list)
+
+    def labels(self, longest: int) -> list[str]:
+        """The rows, cut to a length, with a mark on each whose code is not constant-time."""
+        cells = zip(
+            *(series.cells for panel in self.panels for series in panel.series), strict=True
+        )
+        notes = ([note for cell in row for note in cell.notes] for row in cells)
+        rows = (row if len(row) <= longest else f"{row[: longest - 3]}..." for row in self.rows)
+        return list(map(sides.marked, rows, notes))

@@ -118,7 +118,9 @@ def _on_each(claim: Claim, machines: Sequence[Machine]) -> list[list[Cell]]:
     """Without advice on how to get figures that some machine already has."""
     found = [judged(claim, machine) for machine in machines]
     wanted = {name for each in claim.expressions for name in values.names(each)}
-    if all(any(values.is_timed(name, machine) for machine in machines) for name in wanted):
+    if all(
+        any(values.is_timed(name, m) for m in machines if not m.is_reference) for name in wanted
+    ):
         return [[without_advice(cell) for cell in cells] for cells in found]
     return found
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scalarbench.errors import UserError
-from scalarbench.operations import FIXED, VARIABLE
+from scalarbench.operations import BATCHES, FIXED, KEY_BATCHES, VARIABLE
 from scalarbench.report import machines
 from scalarbench.report.machines import Machine
 from scalarbench.report.render.markdown import escape_markdown
@@ -43,7 +43,7 @@ def sections(
     files = tablefile.load() if files is None else files
     if baseline and not any(machine.best(baseline) for machine in found):
         raise UserError(f"--baseline: no run has a variable-base figure for {baseline!r}")
-    found = found or [Machine("", runs[-1].cpu, "bench", None, "No timed run")]
+    found = found or [Machine(*runs[-1].computer, "bench", None, "No timed run")]
     mirrored = [file for file in files if file.table]
     result = [
         *_front(found, mirrored),
@@ -65,7 +65,9 @@ def _front(found: Sequence[Machine], mirrored: Sequence[File]) -> Iterator[Secti
     warnings = [f"{m.label}: {text}" for m in found for text in overview.warnings(m)]
     if warnings:
         yield Section("Warnings", [], "\n".join(f"- {escape_markdown(text)}" for text in warnings))
-    yield Section("Records", [records.records(found)])
+    suffixes = names.suffixes(found[:MOST_MACHINES])
+    charts = [records.chart(machine, suffix) for machine, suffix in suffixes.items()]
+    yield Section("Records", [records.records(found), *charts])
     yield Section("Verdicts", [claims.counts(mirrored, found), claims.summary(mirrored, found)])
 
 
@@ -75,7 +77,9 @@ def _leaderboards(found: Sequence[Machine], baseline: str | None) -> Iterator[Se
         parts: list[Table | Chart] = [rankings.leaderboard(found, operation.name, baseline)]
         parts += [c for m, end in suffixes.items() for c in rankings.charts(m, operation.name, end)]
         yield Section(operation.heading, parts, page=LEADERBOARDS)
-    yield Section("Batches", [rankings.batches(found)], page=LEADERBOARDS)
+    yield Section(
+        "Batches", [rankings.batches(found, s) for s in (BATCHES, KEY_BATCHES)], page=LEADERBOARDS
+    )
 
 
 def _paper(paper: File, found: Sequence[Machine], baseline: str | None) -> Iterator[Section]:

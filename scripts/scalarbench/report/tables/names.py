@@ -10,7 +10,7 @@ CLAIMS, BARE = "-claims", "-bare"
 STEM = r"\w[\w.-]{0,99}"
 _OWN = re.compile(
     r"all|all-kernels|checks(-\d+)?|cycle-budgets|fields|problems|runs"
-    r"|leaderboard(-fixed|-batch)?(-521|-other-curves)?|records(-published|-speed)?"
+    r"|leaderboard(-fixed|-batch|-keys)?(-521|-other-curves)?|records(-published|-speed)?"
     r"|summary-(claims|verdicts)"
 )
 

@@ -9,11 +9,11 @@ from scalarbench.report import machines as combining
 from scalarbench.report.machines import Machine
 from scalarbench.report.tables import values
 from scalarbench.report.tables.cells import Aside, Cell, Column, Table, listing, number, texts
-from scalarbench.runfile import Run
+from scalarbench.runfile import Computer, Run
 from scalarbench.terminal import display
 
-# The table of runs lists the newest, and a machine's warnings are those of its newest.
-MOST_RUNS, WARNING_RUNS = 30, 3
+# The table of runs lists the newest.
+MOST_RUNS = 30
 
 
 def warnings(machine: Machine) -> list[str]:
@@ -29,10 +29,10 @@ def warnings(machine: Machine) -> list[str]:
             found.append(f"{doubt.capitalize()}, so with no verdict and no record: {which}.")
     if again := machine.rerun():
         found.append(f"To confirm them, run do-part again for {listing(again, 20)}.")
-    # A run that later ones have wholly replaced no longer matters.
-    used = {id(run) for run in (*(timing.run for timing in current), *machine.runs[-1:])}
-    runs = [run for run in machine.runs if id(run) in used][-WARNING_RUNS:]
-    return found + list(dict.fromkeys(text for run in runs for text in machine.standing(run)))
+    if machine.outdated:
+        which = listing(sorted(machine.outdated))
+        found.append(f"Changed since they were timed, so left out until the next bench: {which}.")
+    return found + [text for run in machine.runs[-1:] for text in run.warnings]
 
 
 def kernels(machines: Sequence[Machine]) -> Table:
@@ -98,7 +98,7 @@ def problems(machines: Sequence[Machine]) -> Table:
 def matrices(runs: Sequence[Run]) -> Iterator[Table]:
     """Implementation against deep check, for each machine that ran `check --deep`."""
     words = {"fail": "FAIL", "skipped": "skip"}
-    for index, ((host, cpu), named) in enumerate(sorted(combining.checked(runs).items())):
+    for index, (computer, named) in enumerate(sorted(combining.checked(runs).items())):
         checks = list(dict.fromkeys(check for entry in named.values() for check in entry.checks))
         columns = [Column("Implementation"), *map(Column, checks)]
         columns += [Column(part, "Bytes", True) for part in ("stack", "code")]
@@ -111,18 +111,25 @@ def matrices(runs: Sequence[Run]) -> Iterator[Table]:
             ]
             rows.append([Cell(name), *row, *sizes])
         stem = f"checks-{index + 1}" if index else "checks"
-        yield Table(stem, f"Deep checks on {cpu}, host {host}", columns, rows)
+        yield Table(stem, f"Deep checks on {computer[2]}, {_host(computer)}", columns, rows)
+
+
+def _host(computer: Computer) -> str:
+    identity, host, _ = computer
+    if identity.startswith(combining.REFERENCE):
+        return "the project's reference"
+    return f"host {host}" + f" ({identity[-4:]})" * bool(identity)
 
 
 def history(runs: Sequence[Run]) -> Table:
-    heads = ("Date", "Source", "Host", "CPU", "Counter", "Commit or release")
+    heads = ("Date", "Source", "Machine", "CPU", "Counter", "Commit or release")
     columns = [*map(Column, heads), Column("Names", numeric=True), Column("Compilers", prose=True)]
     rows = []
     for run in runs[-MOST_RUNS:]:
         day = run.date[:10] if run.source == "supercop" else run.date[:16].replace("T", " ")
         row = [
             Cell(day, notes=tuple(map(Aside, run.warnings))),
-            *texts(run.source, run.host, run.cpu),
+            *texts(run.source, _host(run.computer), run.cpu),
         ]
         counter = Cell("-")
         if run.counter:

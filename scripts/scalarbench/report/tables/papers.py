@@ -34,7 +34,7 @@ def mirror(
 ) -> Iterator[Table | Chart]:
     """The table, its claims and its charts."""
     measured = [_measured(spec, machine, baseline) for machine in machines]
-    _drop_stale_advice(measured)
+    _drop_stale_advice([b for b in measured if b.machine and not b.machine.is_reference])
     shown = [block for block in measured if not block.empty] or measured[:1]
     blocks: list[Block] = []
     for index, source in enumerate(spec.published):
@@ -227,7 +227,8 @@ def _ratios(spec: tablefile.Table, labels: list[str], blocks: Sequence[Block]) -
     """Ratios have no unit, so the first published CPU and all machines share one chart."""
     index = next(i for i, column in enumerate(spec.columns) if column.ratio is not None)
     chosen = [b for b in blocks if b.machine or b is blocks[0]]
-    columns = [[_to_own_baseline(row[index]) for row in block.cells] for block in chosen]
+    source = spec.columns[index].ratio or 0
+    columns = [[_charted(row[index], row[source]) for row in block.cells] for block in chosen]
     measured = [cells for block, cells in zip(chosen, columns, strict=True) if block.machine]
     rows = [i for i in range(len(labels)) if any(cells[i].value for cells in measured)]
     series = [
@@ -242,6 +243,8 @@ def _ratios(spec: tablefile.Table, labels: list[str], blocks: Sequence[Block]) -
         yield Chart(spec.name, spec.title, subtitle, labels, [Panel("ratio", series)])
 
 
-def _to_own_baseline(ratio: Cell) -> Cell:
+def _charted(ratio: Cell, figure: Cell) -> Cell:
     """A ratio to another baseline than the table's says so in a note, and is left out of charts."""
-    return ratio if len(ratio.notes) == len(ratio.doubts) else Cell()
+    if len(ratio.notes) > len(ratio.doubts):
+        return Cell()
+    return dataclasses.replace(ratio, notes=(*ratio.notes, *figure.notes))

@@ -1,8 +1,10 @@
 """The leaderboards, which rank the implementations of each curve, and their charts."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from scalarbench.operations import BATCHES, BY_NAME, TRY, VARIABLE
+from scalarbench.native import toolchain
+from scalarbench.operations import BY_NAME, FIXED, TRY, VARIABLE, Operation
 from scalarbench.report.machines import LEAK_CHECKS, Machine, Timing
 from scalarbench.report.tables import records, sides, values
 from scalarbench.report.tables.cells import Cell, Column, Table, doubt_notes, number, texts
@@ -69,7 +71,7 @@ def leaderboard(machines: Sequence[Machine], operation: str, named: str | None) 
             cells += [ratio(best, machine, baseline)] * bool(baseline)
             cells += [values.cell(tried)] * (machine in with_try)
             shown = best or tried
-            cells.append(Cell(display.short(shown.entry.compiler) if shown else ""))
+            cells.append(_compiler(shown.entry.compiler if shown else ""))
         return cells
 
     title = f"Scalar multiplication, {BY_NAME[operation].title}"
@@ -81,20 +83,26 @@ def leaderboard(machines: Sequence[Machine], operation: str, named: str | None) 
     return result
 
 
-def batches(machines: Sequence[Machine]) -> Table:
+def _compiler(label: str) -> Cell:
+    return Cell(display.short(label), notes=(records.NATIVE,) * (toolchain.NATIVE in label))
+
+
+def batches(machines: Sequence[Machine], sizes: Sequence[Operation]) -> Table:
     """Each implementation that has a batch call, in the order of one size of batch."""
-    machines = [m for m in machines if any(m.ranking(batch.name) for batch in BATCHES)]
-    sizes = (VARIABLE, *BATCHES)
+    machines = [m for m in machines if any(m.ranking(batch.name) for batch in sizes)]
+    single = sizes[0].single or VARIABLE
+    order = [*(job for job in records.JOBS if job in sizes), *sizes]
+    sizes = (single, *sizes)
     columns = [Column("Implementation")]
     for machine in machines:
         group = f"{machine.label}, {machine.unit}"
         columns += [Column(str(size.count), group, True, legend=machine.legend) for size in sizes]
-    title = "Variable-base scalar multiplication in batches"
+    title = f"Scalar multiplication in batches, {single.title}"
     notes = ["Each column is a size of batch, and each figure is for one result."]
-    result = Table("leaderboard-batch", title, columns, [], notes)
-    ranked = [
-        t for m in machines for each in (records.BATCH, *BATCHES) for t in m.ranking(each.name)
-    ]
+    result = Table(
+        "leaderboard-batch" if single == VARIABLE else "leaderboard-keys", title, columns, [], notes
+    )
+    ranked = [t for m in machines for each in order for t in m.ranking(each.name)]
     for curve, timings in _by_curve(ranked).items():
         rows = [
             [Cell(name), *(values.cell(m.best(name, s.name)) for m in machines for s in sizes)]
@@ -106,9 +114,11 @@ def batches(machines: Sequence[Machine]) -> Table:
 
 def figure_or_reason(name: str, operation: str, machine: Machine) -> Cell:
     """Empty if the machine has not even tried the name."""
-    if name in machine.entries and not machine.best(name, operation):
+    if name in {*machine.entries, *machine.outdated} and not machine.best(name, operation):
         return Absent(values.why_absent(name, machine, operation)).cell
-    return values.cell(machine.best(name, operation))
+    figure = values.cell(machine.best(name, operation))
+    generic = operation == FIXED.name and records.has_generic_base(name, machine)
+    return replace(figure, notes=(*figure.notes, *[records.GENERIC] * generic))
 
 
 def charts(machine: Machine, operation: str, suffix: str) -> Iterator[Chart]:
@@ -138,17 +148,24 @@ def charts(machine: Machine, operation: str, suffix: str) -> Iterator[Chart]:
 
 
 def constant_time(entry: Entry, machines: Sequence[Machine]) -> str:
-    """A directory's marker files are a claim; only a passed check makes it more."""
+    """A directory's marker files are a claim; a passed check of each code shown makes it more."""
     if entry.constant_time is None:
         return "unknown"
     if not entry.constant_time:
         return "NO" if entry.kind == "implementation" else "not claimed"
-    evidence = [e for machine in machines for e in machine.entries.get(entry.name, [])]
-    evidence += [machine.checks[entry.name] for machine in machines if entry.name in machine.checks]
-    verdicts = [e.checks.get(check, "") for e in evidence for check in ("timecop", *LEAK_CHECKS)]
-    if any(verdict.startswith("fail") for verdict in verdicts):
+    shown = [machine for machine in machines if entry.name in machine.entries]
+    # The reference lends a user's code no verdict.
+    shown = [machine for machine in shown if not machine.is_reference] or shown
+    verdicts: dict[object, set[str]] = {}
+    for machine in shown:
+        own = machine.entries[entry.name]
+        checked = machine.checks.get(entry.name)
+        found = [each.checks.get("timecop", "") for each in own]
+        found += [checked.checks.get(c, "") for c in LEAK_CHECKS if checked and checked.code]
+        verdicts.setdefault(own[0].code or machine, set()).update(v[:4] for v in found)
+    if any("fail" in each for each in verdicts.values()):
         return "FAILS a check"
-    return "checked" if "pass" in verdicts else "claimed"
+    return "checked" if all("pass" in each for each in verdicts.values()) else "claimed"
 
 
 def _by_curve(timings: Iterable[Timing]) -> dict[str, list[Timing]]:

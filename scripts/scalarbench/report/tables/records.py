@@ -4,19 +4,26 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from scalarbench.native import catalog
-from scalarbench.operations import BY_NAME, CALLS, KERNEL, SINGLE, VARIABLE, Operation
+from scalarbench.doubt import TOLERANCE
+from scalarbench.native import catalog, toolchain
+from scalarbench.operations import BY_NAME, FIXED, KERNEL, SINGLE, VARIABLE, Operation
 from scalarbench.report.machines import Machine, Timing
 from scalarbench.report.tables import sides, tablefile, values
 from scalarbench.report.tables.cells import Cell, Column, Table, doubt_notes, listing, number, texts
+from scalarbench.report.tables.charts import Chart, Panel, Series
 from scalarbench.report.tables.tablefile import File, Record
+from scalarbench.runfile import GENERIC_BASE
 from scalarbench.spec.primitives import PRIMES, PRIMITIVES
 
 # The size of batch that stands for all where there is room for one.
-BATCH = BY_NAME["batch16"]
+BATCH, KEYS = BY_NAME["batch8"], BY_NAME["keys8"]
+# The operations that have records.
+JOBS = (*SINGLE, BATCH, KEYS)
 # From an instruction set to how the names of our directories for it begin.
 TIERS = {"AVX-512 IFMA": ("ifma-",), "AVX2 and FMA": ("fma-", "avx2-"), "portable": ("portable-",)}
 SINGLY = "It has no batch call, so this is a single call."
+GENERIC = "Its fixed base is only a variable-base call on the base point, and no record to beat."
+NATIVE = "Built with -march=native, so it may use any of this CPU's instructions and registers."
 
 
 @dataclass
@@ -69,6 +76,11 @@ class Contest:
         notes = ["The two are from different runs."] * ratio.across_runs
         return number(ratio.number, "ratio", notes + self.passed_over)
 
+    @property
+    def peer_name(self) -> str:
+        name = sides.directory(self.peer.entry.name) if self.peer else ""
+        return name + " (wins)" * ((self.ratio.value or 0) > 1)
+
     def peer_cell(self, timing: Timing | None) -> Cell:
         if timing is None:
             return Cell()
@@ -81,26 +93,38 @@ class Contest:
 def contests(machine: Machine) -> Iterator[Contest]:
     """For each curve on which we have a rival, here or anywhere, each job that we have timed."""
     timed: dict[tuple[str, str, str], list[Timing]] = {}
-    for operation in CALLS:
+    for operation in JOBS:
         for timing in machine.ranking(operation.name):
+            name = timing.entry.name
+            if FIXED in (operation, operation.single) and has_generic_base(name, machine):
+                continue
             # Our library and SUPERCOP's wrapper only call a directory, which holds the record.
-            if timing.entry.kind != "library" and not sides.is_wrapper(name := timing.entry.name):
+            if timing.entry.kind != "library" and not sides.is_wrapper(name):
                 key = sides.primitive_of(name), operation.name, sides.side(timing.entry)
                 timed.setdefault(key, []).append(timing)
     rivalled = contested() | {primitive for primitive, _, side in timed if side == sides.PEER}
     known = [primitive for primitive in PRIMITIVES if primitive in rivalled]
     for primitive in sorted(known, key=lambda primitive: PRIMITIVES[primitive].security):
-        for operation in CALLS:
+        for operation in JOBS:
             ours = timed.get((primitive, operation.name, sides.OURS), [])
             peers = timed.get((primitive, operation.name, sides.PEER), [])
             singly = []
-            if operation not in SINGLE:
+            if operation.single:
                 batched = {timing.entry.name for timing in peers}
-                alone = timed.get((primitive, VARIABLE.name, sides.PEER), [])
+                alone = timed.get((primitive, operation.single.name, sides.PEER), [])
                 singly = [timing for timing in alone if timing.entry.name not in batched]
             if ours:
                 rivals = sorted(peers + singly, key=lambda timing: timing.median)
                 yield Contest(primitive, operation, ours, rivals, singly)
+
+
+def has_generic_base(name: str, machine: Machine) -> bool:
+    """A peer says so. Another's directory shows it, by taking as long as with any other point."""
+    fixed, variable = (machine.best(name, operation.name) for operation in (FIXED, VARIABLE))
+    if not fixed or not variable:
+        return False
+    alike = abs(fixed.median / variable.median - 1) <= TOLERANCE
+    return GENERIC_BASE in fixed.entry.facts or (alike and fixed.entry.kind == "foreign")
 
 
 @functools.cache
@@ -128,27 +152,43 @@ def records(machines: Sequence[Machine]) -> Table:
                 row += [Cell(sides.directory(best.entry.name), notes=notes), values.cell(best)]
             else:
                 row += [Cell(f"no record: {contest.ours[0].doubt}"), Cell()]
-            row.append(Cell(sides.directory(peer.entry.name) if peer else "none measured"))
+            row.append(Cell(contest.peer_name or "none measured"))
             rows.append([*row, contest.peer_cell(peer), contest.ratio])
         result.add_part(_heading(machine, _libraries(machine)), rows)
     return result
+
+
+def chart(machine: Machine, suffix: str) -> Chart:
+    """Our time over the best peer's, for each curve and job."""
+    found = [contest for contest in contests(machine) if contest.ratio.value]
+    curves = list(dict.fromkeys(contest.primitive for contest in found))
+    ratios = {(contest.primitive, contest.operation): contest.ratio for contest in found}
+    series = [
+        Series(job.title, [ratios.get((curve, job), Cell()) for curve in curves])
+        for job in JOBS
+        if any(contest.operation == job for contest in found)
+    ]
+    panels = [Panel("our time over the fastest peer's; below 1, ours is faster", series)]
+    title = "Our fastest constant-time code against the fastest peer"
+    return Chart(f"records{suffix}", title, machine.subtitle, [*map(sides.title, curves)], panels)
 
 
 def speed(machines: Sequence[Machine]) -> Table:
     """Each job on each instruction set, beside the fastest peer and OpenSSL."""
     columns = [Column("Job"), Column("Machine", csv_only=True), Column("Unit", csv_only=True)]
     columns += [Column(tier, "Ours", True) for tier in TIERS]
-    columns += [Column("Fastest peer", numeric=True), Column("Which"), Column("OpenSSL", "", True)]
+    columns += [Column("Fastest peer", numeric=True), Column("Which")]
+    columns += [Column("Ratio", numeric=True), Column("OpenSSL", "", True)]
     result = Table("records-speed", "Constant-time code by instruction set", columns, [])
     for machine in machines:
         rows = []
-        for contest in (c for c in contests(machine) if c.operation in (*SINGLE, BATCH)):
+        for contest in contests(machine):
             row = texts(contest.title, machine.label, machine.unit)
-            row += [values.cell(_first(contest.ours, starts)) for starts in TIERS.values()]
+            row += [_tier(contest, machine, starts) for starts in TIERS.values()]
             peer, openssl = contest.peer, _first(contest.peers, ("openssl",))
-            row += [contest.peer_cell(peer), Cell(sides.directory(peer.entry.name) if peer else "")]
-            rows.append([*row, contest.peer_cell(openssl)])
-        result.add_part(_heading(machine, _libraries(machine), _native(machine)), rows)
+            row += [contest.peer_cell(peer), Cell(contest.peer_name)]
+            rows.append([*row, contest.ratio, contest.peer_cell(openssl)])
+        result.add_part(_heading(machine, _libraries(machine)), rows)
     return result
 
 
@@ -196,15 +236,21 @@ def _heading(machine: Machine, *more: str) -> Cell:
 
 def _libraries(machine: Machine) -> str:
     """A system library gives its version in place of a compiler."""
-    entries = (timing.entry for timing in machine.ranking(VARIABLE.name))
+    entries = (timing.entry for job in JOBS for timing in machine.ranking(job.name))
     versions = sorted({entry.compiler for entry in entries if entry.kind == "peer"})
     return f"The libraries are {'; '.join(versions)}." if versions else ""
 
 
-def _native(machine: Machine) -> str:
-    compilers = (timing.entry.compiler for timing in machine.ranking(VARIABLE.name))
-    native = any("-march=native" in compiler for compiler in compilers)
-    return "With -march=native, code of any column may use all of this CPU's registers." * native
+def _tier(contest: Contest, machine: Machine, starts: tuple[str, ...]) -> Cell:
+    """As a machine with just those instructions runs it, if it was ever built that way."""
+    names = [t.entry.name for t in contest.ours if sides.directory(t.entry.name).startswith(starts)]
+    timings = [t for name in names for t in machine.timings[name, contest.operation.name]]
+    best = min(
+        timings, key=lambda t: (toolchain.NATIVE in t.entry.compiler, t.median), default=None
+    )
+    if best and toolchain.NATIVE in best.entry.compiler:
+        return number(best.median, notes=[*values.remarks(best), NATIVE])
+    return values.cell(best)
 
 
 def _first(timings: Sequence[Timing], starts: tuple[str, ...]) -> Timing | None:
@@ -230,5 +276,5 @@ def _budget(timing: Timing, machine: Machine) -> list[Cell]:
 
 @functools.cache
 def _papers_rows() -> set[str | int]:
-    tables = [spec for file in tablefile.load() for spec in file.table]
+    tables = [spec for file in tablefile.load() for spec in file.table if spec.published]
     return {word for spec in tables for row in spec.rows for word in row.of}

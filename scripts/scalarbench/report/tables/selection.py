@@ -13,8 +13,6 @@ from scalarbench.report.tables.cells import Cell, Column, Table, listing
 from scalarbench.report.tables.charts import MOST_MACHINES, Chart, Panel, Series
 from scalarbench.runfile import Entry
 
-VARIABLE_TIME = "Not constant-time."
-
 
 def machines(found: Sequence[Machine], wanted: Sequence[str]) -> list[Machine]:
     """In the order asked for. A word is a column's label, or else part of a label, CPU or host."""
@@ -79,9 +77,7 @@ def own_table(
     found = [machine for machine in found if any(e.name in machine.entries for e in entries)]
     labels = _labels(entries)
     table = Table(name, title, [Column("Implementation" if calls else "Kernel")], [])
-    for entry, label in zip(entries, labels, strict=True):
-        leaky = entry in calls and sides.side(entry) == sides.VARIABLE_TIME
-        table.rows.append([Cell(label, notes=(VARIABLE_TIME,) * leaky)])
+    table.rows = [[Cell(label)] for label in labels]
     charts = []
     for machine, suffix in names.suffixes(found).items():
         baseline = rankings.baseline_of(machine, named) if calls else None

@@ -1,13 +1,17 @@
 """Which curve a row is for, and whose code it is."""
 
 import re
+from collections.abc import Iterable
 
 from scalarbench.runfile import Entry
 from scalarbench.spec.primitives import PRIMITIVES
+from scalarbench.terminal import display
 
 # SUPERCOP's crypto_dh primitives that use one of our curves.
 SAME_CURVE = {name: name for name in PRIMITIVES} | {"ed521gs": "e521", "nist521gs": "nistp521"}
 CLASSES = OURS, PEER, VARIABLE_TIME = "this suite", "other software", "this suite, variable-time"
+LEAK_NOTES = {f"{word.capitalize()}.": word for word in display.TIMING_CLASSES}
+DIFFERS = "Unlike ours: "
 
 
 def primitive_of(name: str) -> str:
@@ -45,3 +49,16 @@ def side(entry: Entry) -> str:
 def directory(name: str) -> str:
     """The name without its primitive."""
     return name if name.startswith("crypto_dh/") else name.partition("/")[2]
+
+
+def remarks(entry: Entry) -> list[str]:
+    """How its code differs from our constant-time code, whatever its speed."""
+    found = [note for note, word in LEAK_NOTES.items() if word == display.timing_class(entry)]
+    clauses = [entry.caveat, entry.detail.rstrip(".") * (entry.status == "deviates")]
+    return found + [f"{DIFFERS}{'; '.join(filter(None, clauses))}."] * any(clauses)
+
+
+def marked(label: str, notes: Iterable[str]) -> str:
+    """A row's label where there is no room for notes, as in a chart."""
+    found = set(notes)
+    return label + "".join(f" ({word})" for note, word in LEAK_NOTES.items() if note in found)

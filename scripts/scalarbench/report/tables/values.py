@@ -12,20 +12,17 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from scalarbench.doubt import DOUBTS, TOLERANCE
+from scalarbench.doubt import DOUBTS, TOLERANCE, error
 from scalarbench.kernels import kernel
 from scalarbench.native import catalog
 from scalarbench.operations import BY_NAME, KERNEL, TRY, VARIABLE
 from scalarbench.report.machines import Machine, Timing
+from scalarbench.report.tables import sides
 from scalarbench.report.tables.cells import NOT_MEASURED, Advice, Aside, Cell, number
 from scalarbench.terminal import display
 
-# Code layout and clock scaling move a median by about this much, however many samples agree.
-LEAST_UNCERTAINTY = 0.005
-# A busy sibling thread can double a time.
-DISTURBED_UNCERTAINTY = 0.5
-DISTURBED = "Every round was disturbed by other work on the core."
 VERDICTS = HOLDS, FAILS, CLOSE, DOUBTED = "holds", "does not hold", "within noise", "no verdict"
 _NUMBER = re.compile(r"\d+\.?\d*|\.\d+")
 _OPERATION = re.compile(rf":({'|'.join(BY_NAME)})(?=[@#]|$)")
@@ -86,11 +83,8 @@ def remarks(timing: Timing) -> list[str]:
     """What a reader must know about a figure."""
     entry = timing.entry
     found = [DOUBTS[timing.doubt]] if timing.doubt else []
-    if entry.status == "deviates":
-        printed = "It does not meet the specification on all inputs."
-        detail = entry.detail if entry.detail.endswith(".") else f"{entry.detail}."
-        found.append(Aside(f"{entry.name} deviates from the contract: {detail}", printed))
-    elif entry.kind == "foreign" and entry.detail:
+    found += sides.remarks(entry)
+    if entry.status == "ok" and entry.kind == "foreign" and entry.detail:
         printed = "Its answers are not checked against a model." * display.lacks_model(entry)
         found.append(Aside(f"{entry.detail[0].upper()}{entry.detail[1:]}.", printed))
     if entry.checks.get("checksum", "").startswith("skipped"):
@@ -109,14 +103,12 @@ def evaluate(expression: str, machine: Machine) -> Value:
             return evaluate(match[1], machine).combined(match[2], evaluate(match[3], machine))
     if _NUMBER.fullmatch(expression):
         return Value(float(expression))
-    operations = _OPERATION.findall(expression) or [VARIABLE.name, KERNEL.name]
-    subject, _, fact = _OPERATION.sub("", expression).partition("#")
-    pattern, _, family = subject.partition("@")
+    [(pattern, operations, family, fact)] = terms(expression)
     matching = _matching(pattern, machine.entries)
     found = [t for name in matching for o in operations for t in machine.timings.get((name, o), [])]
     if not found:
         raise Absent(why_absent(pattern, machine, operations[0]))
-    found = [timing for timing in found if family in timing.entry.compiler.split(" ")[0]]
+    found = [timing for timing in found if family in timing.entry.compiler.partition(" -")[0]]
     if not found:
         raise Absent(Aside(f"no figure under {family}"))
     best = min(found, key=lambda timing: timing.median)
@@ -130,14 +122,32 @@ def evaluate(expression: str, machine: Machine) -> Value:
 
 
 def of(timing: Timing) -> Value:
-    least = DISTURBED_UNCERTAINTY if timing.disturbed else LEAST_UNCERTAINTY
-    return Value(timing.median, timing.median * max(timing.uncertainty, least), (timing,))
+    return Value(
+        timing.median, error(timing.median, timing.uncertainty, timing.disturbed), (timing,)
+    )
+
+
+class Term(NamedTuple):
+    pattern: str
+    operations: tuple[str, ...]
+    family: str
+    fact: str
+
+
+def terms(expression: str) -> list[Term]:
+    found = []
+    for text in re.split(" [-+*/] ", expression):
+        if not _NUMBER.fullmatch(text):
+            operations = _OPERATION.findall(text) or [VARIABLE.name, KERNEL.name]
+            subject, _, fact = _OPERATION.sub("", text).partition("#")
+            pattern, _, family = subject.partition("@")
+            found.append(Term(pattern, tuple(operations), family, fact))
+    return found
 
 
 def names(expression: str) -> list[str]:
     """The implementations and kernels that an expression reads."""
-    terms = (term for term in re.split(" [-+*/] ", expression) if not _NUMBER.fullmatch(term))
-    return [re.split("[@#]", _OPERATION.sub("", term))[0] for term in terms]
+    return [term.pattern for term in terms(expression)]
 
 
 def verdict(ratios: Sequence[Value], below: float = 1, within: float | None = None) -> str:
@@ -157,6 +167,8 @@ def why_absent(pattern: str, machine: Machine, operation: str = VARIABLE.name) -
     """An Aside, unless the reason would interest a paper's reader."""
     if known := _matching(pattern, machine.entries):
         return _why_untimed(known, machine, operation)
+    if _matching(pattern, machine.outdated):
+        return Aside("its code has changed since it was timed")
     kind = suite().get(pattern)
     if kind and machine.source == "supercop":
         if kind in ("kernel", "on demand"):
@@ -211,12 +223,14 @@ def _why_untimed(known: Sequence[str], machine: Machine, operation: str) -> str:
     return f"it {reason}" if reason.startswith("needs") else Aside(reason)
 
 
-# SUPERCOP's own directories that the papers compare with.
+# SUPERCOP's own directories that the suite's tables compare with.
 IN_TREE = (
     *("curve25519/sandy2x", "curve25519/amd64-51"),
     *("crypto_dh/curve25519/mpfq", "crypto_dh/gls1271/ref4"),
     *("crypto_dh/ecfp256e/*", "crypto_dh/ecfp256s/*"),
     *("crypto_dh/ed521gs/ref", "crypto_dh/nist521gs/ref"),
+    *(f"crypto_dh/{name}/*" for name in ("gls254prot", "gls254", "k298", "k277taa", "kumfp127g")),
+    "kummer/*",
 )
 
 
