@@ -68,3 +68,30 @@ def doubling_scalars(primitive):
 def test_the_scalars_whose_last_sum_is_a_doubling_are_among_the_cases(primitive):
     known = cases.COMB_DOUBLINGS.get(primitive.name)
     assert set(doubling_scalars(primitive)) == ({known, primitive.r - known} if known else set())
+
+
+def exceptions_of_passes(primitive):
+    """Where jacobian_comb.h adds equal or opposite points, for a scalar that may be in range:
+    the terms that are yet to come, whether they are equal, and the sum of the terms so far."""
+    r, every, taken = primitive.r, 2 ** terms_of(primitive) - 1, 0
+    for low in (3, 2, 1, 0):
+        for comb in reversed(range(comb_count(primitive.name))):
+            teeth = int("1" * TEETH, 16) << 4 * TEETH * comb + low
+            taken |= teeth
+            rest, step = every - taken, r << low
+            for multiple in range(-(taken // step) * step, taken + 1, step):
+                added, odd = divmod(multiple + taken, 2)  # a bit for each term
+                for flipped in () if odd or added & ~taken else (0, teeth):
+                    total = 2 * (added ^ flipped) - taken
+                    if -r - rest <= total < 2**primitive.scalar_bits + rest:
+                        yield rest, bool(flipped), total
+
+
+@each
+def test_only_the_last_addition_of_the_passes_has_exceptions_and_they_are_cases(primitive):
+    found, r = list(exceptions_of_passes(primitive)), primitive.r
+    assert {rest for rest, _, _ in found} == {0}
+    assert {total for _, equal, total in found if not equal} == {r, -r}
+    doubling = {total + r * (total < 0) for _, equal, total in found if equal}
+    k = cases.PASS_DOUBLINGS[primitive.name]
+    assert doubling == ({r + k} if primitive.name == "nistp384" else {k, r - k})

@@ -44,6 +44,16 @@ FAULTS = {
         ("curve/two_products_kummer.h", "G, H1, G1, H1, G, G", "G, H1, G, H1, G, G"),
         "ladder_step",
     ),
+    "a subtraction that keeps the sign of T": (
+        f"{PORTABLE}-comb",
+        ("curve/scalar_comb.h", "fe_swap(&f, &g, negative);", ""),
+        "extended_add",
+    ),
+    "a table's words lose a wrong multiple of p": (
+        P256,
+        ("field/p256.h", "1 << 24}", "1 << 23}"),
+        "comb_element",
+    ),
     "a doubling for another a": (
         P256,
         ("curve/jacobian.h", "fe_add(r, &s, &t);", "fe_sub(r, &s, &t);"),

@@ -32,6 +32,15 @@ INLINE void fe_from_number(fe *r, const number *n) {
   fe_mul(r, r, &shift);
 }
 
+/* From a canonical n that is 2^288 times the element, as in tables/nistp256_comb.inc. The 8 bits
+ * too many go by a short step of the reduction, with (p + 1) / 2^8 = 2^88 + 2^184 - 2^216 + 2^248.
+ * The result is as large as a difference of two carried elements. */
+INLINE void fe_from_shifted(fe *r, const number *n) {
+  static const i64 fold[FE_LIMBS] = {0, 1LL << 32, 0, (1 << 16) - (1LL << 48), 1 << 24};
+  i64 low = (i64)number_bits(n, 0, 8);
+  FOR(i, FE_LIMBS) r->v[i] = (i64)number_bits(n, 8 + FE_RADIX * i, FE_RADIX) + low * fold[i];
+}
+
 NOINLINE void fe_to_number(number *n, const fe *a) {
   static const i64 one[FE_LIMBS] = {1};
   fe plain;

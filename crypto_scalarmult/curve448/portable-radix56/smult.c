@@ -1,4 +1,6 @@
 #include "common/params/curve448.h"
 #include "common/field/p448_radix56.h"
 #include "common/curve/rfc7748.h"
+#include "common/tables/curve448_comb.inc"
+#include "common/curve/scalar_comb.h"
 #include "common/curve/xonly.h"

@@ -3,4 +3,6 @@
 #include "common/field/p384.h"
 #include "common/curve/jacobian.h"
 #include "common/curve/window.h"
+#include "common/tables/nistp384_comb.inc"
+#include "common/curve/jacobian_comb.h"
 #include "common/curve/whole.h"

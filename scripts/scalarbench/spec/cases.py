@@ -74,6 +74,8 @@ COMB_DOUBLINGS = {
     "nistp256": 0x666665FF99999A00666666666666667C565E3CF54A30FD6C8A12D8AD0EE0BF60,
     "nistp384": int("6" * 48 + "265e219a61e5e226199da1de19d9e65e62619a5e2221da5e", 16),
 }
+# The same happens in common/curve/jacobian_comb.h for some of k, r - k and r + k.
+PASS_DOUBLINGS = {"nistp256": 0x221DDE, "nistp384": 0x21E1DE, "nistp521": 0x1E1DDE}
 
 
 @functools.cache
@@ -136,6 +138,8 @@ def _scalars(primitive: Primitive) -> Iterator[tuple[str, int]]:
             yield "scalar near a fraction of the order", centre + j
     if doubling := COMB_DOUBLINGS.get(primitive.name):
         yield from (("scalar that makes a comb double", k) for k in (doubling, r - doubling))
+    if small := PASS_DOUBLINGS.get(primitive.name):
+        yield from (("scalar that makes a comb double", k) for k in (small, r - small, r + small))
     if gls := primitive.curve.get("gls"):
         for i in range(-4, 5):
             for j in (-3, -2, -1, 1, 2, 3):

@@ -65,12 +65,14 @@ def _montgomery_comb(primitive: Primitive, layouts: Layouts) -> None:
 
 
 def _unpacked_one(layouts: Layouts, words: int) -> int:
-    """The element that quad_unpack makes of the integer 1. Its claim shows that it is linear."""
-    layout = layouts.named("quad")
+    """The element that a table's integer 1 becomes. A claim shows that this is linear."""
+    scalar = "comb_element" in layouts.module.functions
+    layout = layouts.named("fe" if scalar else "quad")
     layouts.machine.floats.control = TO_NEAREST
-    quad = Block(layout.size), 0
-    layouts.machine.call("quad_unpack", quad, memory.holding([1] * 4 + [0] * 4 * (words - 1), 8))
-    return layout.element(quad, 0, layouts.p).get((), 0)
+    element, lanes = (Block(layout.size), 0), len(layout.lanes)
+    one = memory.holding([1] * lanes + [0] * lanes * (words - 1), 8)
+    layouts.machine.call("comb_element" if scalar else "quad_unpack", element, one)
+    return layout.element(element, 0, layouts.p).get((), 0)
 
 
 def _entry(group: model.Group, point: model.Point) -> list[int]:

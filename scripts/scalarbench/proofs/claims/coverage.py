@@ -10,13 +10,13 @@ from scalarbench.proofs.arithmetic.layouts import Layouts
 from scalarbench.proofs.bounds.contracts import PARAMETERS
 from scalarbench.proofs.bounds.machine import Machine
 from scalarbench.proofs.bounds.proof import BATCHES, SINGLES
-from scalarbench.proofs.claims import edwards, ladders, operations, points
+from scalarbench.proofs.claims import edwards, ladders, operations, points, scalar_combs
 from scalarbench.proofs.claims.claim import CLAIMS, Claim
 from scalarbench.proofs.ir.reader import Unsupported
 from scalarbench.spec.primitives import Primitive
 
 # Importing these registers their claims.
-SOURCES = edwards, ladders, operations, points
+SOURCES = edwards, ladders, operations, points, scalar_combs
 # Functions that multiply elements and have no claim. Each operation in them is proved, and that
 # they make the right sequence of operations is tested. docs/soundness.md lists them.
 COMPOSITIONS = {"table_build", "comb_total", "comb_sum", "batch_chunk"}
