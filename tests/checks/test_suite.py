@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from scalarbench.kernels import kernel
-from scalarbench.kernels.kernel import KernelSet
 from scalarbench.native import build, catalog, toolchain
 from scalarbench.pipeline import prepare
 from scalarbench.spec import model, vectors
@@ -16,22 +15,30 @@ from support import need
 FOLDER = os.environ.get("SCALARBENCH_VECTORS", "")
 FOLDERS = [Path(folder) for folder in FOLDER.split(os.pathsep) if folder]
 VECTORS = [vectors.load(path) for folder in FOLDERS for path in sorted(folder.rglob("*.json"))]
-TARGETS = [*catalog.ours(), *(each for each in kernel.discover() if not each.on_demand)]
+KERNELS = [each for each in kernel.discover() if not each.on_demand]
 
 
-@pytest.mark.parametrize("cc", ["gcc", "clang"])
-@pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.name)
-def test_is_right_and_compiles_cleanly(target, cc):
-    need(cc)
-    setting = toolchain.native(cc)
+def must_be_right(target, setting):
     entries = prepare.prepare_one(target, setting, VECTORS, "if needed").entries
     if entries[0].status == "unsupported":
         pytest.skip(entries[0].detail)
     assert [(entry.name, entry.detail) for entry in entries if entry.status != "ok"] == []
-    if not target.unsupported:
-        kernels = isinstance(target, KernelSet)
-        unit = target.compile(setting) if kernels else build.library(target, setting)
-        assert unit.messages == ""
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.parametrize("target", catalog.ours(), ids=lambda target: target.name)
+def test_a_directory_is_right_and_compiles_cleanly(target, cc):
+    need(cc)
+    must_be_right(target, setting := toolchain.native(cc))
+    assert target.unsupported or build.library(target, setting).messages == ""
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.parametrize("target", KERNELS, ids=lambda target: target.name)
+def test_kernels_are_right_and_compile_cleanly_as_bench_builds_them(target, cc):
+    need(cc)
+    must_be_right(target, setting := toolchain.limited(cc, target.features))
+    assert target.unsupported or target.compile(setting).messages == ""
 
 
 @pytest.mark.parametrize("implementation", catalog.ours(), ids=lambda each: each.name)

@@ -188,7 +188,7 @@ def test_a_choice_that_finds_nothing_says_what_there_is(out, options, message):
 
 
 def test_the_manuals_example_works(out):
-    page = (paths.ROOT / "docs" / "table-files.md").read_text()
+    page = (paths.ROOT / "docs" / "report.md").read_text()
     result = with_file(out, page.split("```toml")[1].split("```")[0], "--table", "ours*")
     assert (result.exit_code, result.stderr) == (0, "")
     assert r"OpenSSL~\cite{openssl} & 2,000" in (out / "selection/tables/ours.tex").read_text()
