@@ -12,7 +12,7 @@ from scalarbench.timing.counter import HARDWARE, Meter
 READINGS = 10_000
 # The idle load of drivers/core.h's loops is a constant of a core's design. These were measured
 # with the time-stamp counter.
-IDLE_LOADS = {"Ice Lake": 0.636, "Zen 3": 0.539, "Zen 5": 0.477}
+IDLE_LOADS = {"Ice Lake": 0.636, "Zen 3": 0.539, "Zen 4": 0.265, "Zen 5": 0.477}
 
 
 class Watch:
