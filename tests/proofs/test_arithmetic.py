@@ -85,31 +85,25 @@ FAULTS = {
         ("number.h", "number_bits(n, 32 * i, 32)", "number_bits(n, 32 * i, 31)"),
         "number_store",
     ),
-    "a division step that never swaps back": (
-        PORTABLE,
-        ("divide.h", '"cmovae %[next_excess]', '"cmovb %[next_excess]'),
-        "number_divide",
-    ),
-    "a division step too few": (
-        PORTABLE,
-        ("divide.h", "P_BITS + 4096) / 4096", "P_BITS) / 4096"),
-        "number_divide",
-    ),
-    "a multiple of p that leaves a remainder": (
-        PORTABLE,
-        ("divide.h", "FOR(i, 5) inverse", "FOR(i, 3) inverse"),
-        "number_divide",
-    ),
-    "a row's top digit is cut": (
-        PORTABLE,
-        ("divide.h", "r->v[i] = (i64)s->sum;", "r->v[i] = (i64)s->sum & DIGIT_MASK;"),
-        "number_divide",
-    ),
-    "matrices multiplied wrongly": (
-        PORTABLE,
-        ("divide.h", "t.q * all.v + t.r * all.r", "t.q * all.v + t.r * all.q"),
-        "number_divide",
-    ),
+}
+# A text in divide.h, and its replacement.
+DIVISIONS = {
+    "a step that never swaps back": ('"cmovae %[next_excess]', '"cmovb %[next_excess]'),
+    "a step too few": ("P_BITS + 4096) / 4096", "P_BITS) / 4096"),
+    "a multiple of p that leaves a remainder": ("FOR(i, 5) inverse", "FOR(i, 3) inverse"),
+    "a row's top digit is cut": ("r->v[i] = (i64)s->sum;", "r->v[i] = (i64)s->sum & DIGIT_MASK;"),
+    "matrices multiplied wrongly": ("t.q * all.v + t.r * all.r", "t.q * all.v + t.r * all.q"),
+    "delta starts again": ("DIVSTEPS_FIRST, NULL);", "DIVSTEPS_FIRST, NULL); excess = 0;"),
+    "delta starts at 3/2": ("i64 excess = 0;", "i64 excess = 1;"),
+    "a state that falls behind": ("next = state, state = update.to;", ""),
+    "a low digit without its carry": ("(u64)(first >> DIGIT_BITS)", "(u64)(first >> 61)"),
+    "a piece is taken twice": ("done + extra < due", "done + extra < due + (step == 10)"),
+    "the last sign is another bit": ("state) >> 1 & 1", "state) >> 2 & 1"),
+    "the quotient is not reduced": ("  number_reduce(r);", ""),
+}
+FAULTS |= {
+    f"division: {name}": (PORTABLE, ("divide.h", *edit), "number_divide")
+    for name, edit in DIVISIONS.items()
 }
 
 

@@ -1,9 +1,11 @@
 """Seeded single edits to proved code. The proofs alone must refuse each, or it must be harmless."""
 
 import dataclasses
+import itertools
 import platform
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +15,7 @@ from scalarbench.native import toolchain
 from scalarbench.proofs.arithmetic import proof, scheduled
 from scalarbench.proofs.arithmetic.calls import Buffers
 from scalarbench.proofs.bounds import proof as bounds
-from scalarbench.proofs.ir.reader import Unsupported
+from scalarbench.proofs.ir.reader import Fault
 from scalarbench.proofs.outcome import Refuted
 from scalarbench.proofs.x86 import objects
 from support import need
@@ -45,16 +47,18 @@ ASSEMBLY_EDITS = {
     "immediate": (r"(?<=\$)\d+(?=,)", lambda text: str(int(text) ^ 1)),
     "constant": (r"(?<=0x)[0-9a-f]", lambda text: f"{int(text, 16) ^ 1:x}"),
 }
-# Each directory, a header that is proved in all that it does there, and the functions to edit.
+# Each directory, a header that is proved in all that it does there, the functions to edit, and
+# how many of their mutants a claim must refute. `bounds` refuses others first.
 TARGETS = [
     (
         "curve25519/portable-radix51",
         "field/parts/p25519_scalar.h",
-        "fe_sub fe_carry fe_mul fe_square",
+        "fe_sub fe_carry_columns fe_mul fe_square",
+        1,
     ),
-    ("curve25519/portable-radix51", "number.h", "number_add_limb number_bits number_load"),
-    ("curve25519/avx2-4x1-9limb", "field/fe4_p25519_karatsuba.h", "fe4_coefficients fe4_third"),
-    ("nistp256/portable-5limb", "curve/jacobian.h", "point_double point_add_affine"),
+    ("curve25519/portable-radix51", "number.h", "number_add_limb number_bits number_load", 3),
+    ("curve25519/avx2-4x1-9limb", "field/fe4_p25519_karatsuba.h", "fe4_coefficients fe4_third", 1),
+    ("nistp256/portable-5limb", "curve/jacobian.h", "point_double point_add_affine", 3),
 ]
 
 
@@ -68,29 +72,33 @@ def mutant(text, edit, spans, seed):
     return text[: match.start()] + change(match[0]) + text[match.end() :]
 
 
-def c_mutants():
-    for directory, header, names in TARGETS:
-        text = (paths.COMMON / header).read_text()
-        bodies = [
-            re.search(rf"(?s) {name}\([^;{{]*\{{.*?\n\}}", text).span() for name in names.split()
-        ]
-        code = re.sub(r"(?s)/\*.*?\*/", lambda m: " " * len(m[0]), text)
-        for kind, edit in C_EDITS.items():
-            for seed in range(2):
-                if changed := mutant(code, edit, bodies, f"{header} {kind} {seed}"):
-                    yield pytest.param(directory, header, changed, id=f"{header}-{kind}-{seed}")
+def c_mutants(header, names):
+    text = (paths.COMMON / header).read_text()
+    bodies = [re.search(rf"(?s) {name}\([^;{{]*\{{.*?\n\}}", text).span() for name in names.split()]
+    code = re.sub(r"(?s)/\*.*?\*/", lambda m: " " * len(m[0]), text)
+    for (kind, edit), seed in itertools.product(C_EDITS.items(), range(2)):
+        if changed := mutant(code, edit, bodies, f"{Path(header).name} {kind} {seed}"):
+            yield text, changed
 
 
-@pytest.mark.parametrize(("directory", "header", "changed"), list(c_mutants()))
-def test_a_mutant_of_the_c_is_refused_or_harmless(directory, header, changed, monkeypatch):
+@pytest.mark.parametrize(("directory", "header", "names", "least"), TARGETS)
+def test_mutants_of_the_c_are_refuted_or_harmless(directory, header, names, least, monkeypatch):
+    """One that the proofs cannot follow is neither."""
     need("clang", "gcc")
-    implementation = edited(directory, header, (paths.COMMON / header).read_text(), changed)
-    report = proof.prove(proof.Subject.of(implementation))
-    assert not any("does not compile" in text for text in report.unproved)
-    if not report.refuted and not report.unproved:
-        monkeypatch.setattr(toolchain, "LEVELS", ())
-        assert verdict_of("field", implementation) == "pass"
-        assert verdict_of("answers", implementation) == "pass"
+    monkeypatch.setattr(toolchain, "LEVELS", ())
+    refuted = 0
+    for edit in c_mutants(header, names):
+        subject = proof.Subject.of(implementation := edited(directory, header, *edit))
+        report = proof.prove(subject)
+        if report.refuted:
+            refuted += 1
+        elif report.unproved:
+            fault = bounds.prove(subject.files, subject.features, subject.primitive)
+            assert fault and not fault.startswith(bounds.CANNOT_FOLLOW), report.unproved
+        else:
+            assert verdict_of("field", implementation) == "pass"
+            assert verdict_of("answers", implementation) == "pass"
+    assert refuted >= least
 
 
 @dataclasses.dataclass
@@ -140,6 +148,10 @@ FRAME_EDITS = {
     "another bit of the scalar": ("shr $3, %eax", "shr $4, %eax"),
     "a swap that forgets the last bit": ("\tmov %rax, %r8\n", ""),
     "a first swap that is not set": ("\txor %r8d, %r8d\n", ""),
+    "a step too few for one scalar in 2^8": (
+        "\tsub $1, %ecx\n\t.p2align",
+        "cmpb $0x17, 1(%rdx); sete %al; movzbl %al, %eax; sub %eax, %ecx; sub $1, %ecx; .p2align",
+    ),
     "a limb that is not stored": ("\tvmovapd %ymm5, 160(%rdi)\n", ""),
     "a stack that is not aligned": ("and $-64, %rsp", "and $-16, %rsp"),
     "a frame that is too small": (r"sub \$\d+, %rsp", "sub $64, %rsp"),
@@ -156,5 +168,5 @@ def test_a_mutant_of_the_frame_is_refused(name):
     old, new = FRAME_EDITS[name]
     changed, count = re.subn(old if "\\" in old else re.escape(old), new, LOOPS[0].text)
     assert count == 1
-    with pytest.raises((Refuted, Unsupported)):
+    with pytest.raises((Refuted, Fault)):
         LOOPS[0].prove(changed)

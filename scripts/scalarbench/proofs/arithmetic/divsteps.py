@@ -1,12 +1,11 @@
-"""A batch of divide.h's division steps gives the matrix of so many steps of the definition, and an
-update applies that matrix.
+"""A batch of divide.h's division steps gives the matrix of so many steps of the definition.
 
-The first has four links: one step; packing and unpacking; an induction over a run, on the
+This has four links: one step; packing and unpacking; an induction over a run, on the
 definition alone; and how divstep_steps joins them. The comments say what each gives the next."""
 
 import itertools
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import flint
@@ -14,21 +13,17 @@ import z3
 
 from scalarbench.proofs.arithmetic import symbolic
 from scalarbench.proofs.arithmetic.symbolic import TermMachine, contents
-from scalarbench.proofs.bounds import blind, integers, memory, words
+from scalarbench.proofs.bounds import memory
 from scalarbench.proofs.bounds.contracts import Numbers
-from scalarbench.proofs.bounds.integers import Int
-from scalarbench.proofs.bounds.machine import Machine
 from scalarbench.proofs.bounds.memory import Block, Pointer
 from scalarbench.proofs.bounds.words import Word
-from scalarbench.proofs.ir.reader import Module, Unsupported
+from scalarbench.proofs.ir.reader import Module
 from scalarbench.proofs.outcome import require
 from scalarbench.proofs.solver import terms
-from scalarbench.proofs.solver.linear import Linear
 
 # A word is its low part less 2^21 and 2^42 times its row of the matrix.
 SECOND, THIRD = 2**21, 2**42
 WORD_LIMIT = 2**62 + 2**42
-GROWTH_BITS = 6  # a number grows by p at most in each batch
 
 
 def _defined_step(excess: Any, f: Any, g: Any, odd: Any) -> tuple[Any, Any, Any, Any]:
@@ -86,8 +81,9 @@ def _run(run: int) -> None:
     excess, f, g, u, v, q, r = z3.Ints("excess f g u v q r")
 
     def invariant(steps: int, f: Any, g: Any, *matrix: Any) -> Any:
+        rows = (z3.Abs(matrix[at]) + z3.Abs(matrix[at + 1]) <= 2**steps for at in (0, 2))
         return z3.And(
-            _within(2**steps, *matrix), *(z3.And(-(2**run) < x, x < 2**run) for x in (f, g))
+            *rows, _within(2**steps, *matrix), *(z3.And(-(2**run) < x, x < 2**run) for x in (f, g))
         )
 
     def packed(steps: int, low: Any, first: Any, second: Any) -> Any:
@@ -142,7 +138,7 @@ class _Wiring:
         self.matrices.append(contents(matrix))
 
 
-class _Polynomials:
+class Polynomials:
     """Words as polynomials modulo 2^64. Whatever is no sum or product is a variable."""
 
     def __init__(self) -> None:
@@ -158,14 +154,17 @@ class _Polynomials:
         return self.variables.setdefault(x, self.ring.gen(len(self.variables)))
 
 
-def _joining(module: Module, cc: str, steps: int, run: int, count: int) -> None:
+def _joining(module: Module, cc: str, steps: int, run: int, count: int, update: Word) -> list[Any]:
     """Each run starts from the last one's matrix applied to f and g, of which `run` fewer low bits
-    are then right; and the result is the product of the matrices."""
-    machine, excess, polynomial = TermMachine(module, cc), symbolic.unknowns(1), _Polynomials()
+    are then right; and the result is the product of the matrices. Gives each
+    call of divstep_piece."""
+    machine, excess, polynomial = TermMachine(module, cc), symbolic.unknowns(1), Polynomials()
     wiring, given = _Wiring(contents(excess)[0]), (terms.unknown(64), terms.unknown(64))
     for name in "divstep_pack", "divstep_halved", "divstep_unpack":
         machine.bind(name, getattr(wiring, name))
-    machine.call("divstep_steps", result := (Block(32), 0), excess, *given, steps, 0)
+    pieces: list[Any] = []
+    machine.bind("divstep_piece", lambda *arguments: pieces.append(arguments))
+    machine.call("divstep_steps", result := (Block(32), 0), excess, *given, steps, update)
     lengths = [min(max(steps - run * i, 0), run) for i in range(count)]
     require(wiring.lengths == lengths and run * count <= 64, "a batch takes other steps than asked")
     require(
@@ -183,94 +182,18 @@ def _joining(module: Module, cc: str, steps: int, run: int, count: int) -> None:
             shifted = x.name in ("lshr", "ashr") and x.operands[1].name == str(run)
             require(shifted and polynomial(x.operands[0]) == a * f + b * g, "a run starts wrongly")
     require(list(map(polynomial, contents(result))) == total, "the product of the runs is wrong")
+    return pieces
 
 
-def _multiple(machine: TermMachine, numbers: Numbers) -> None:
-    """divstep_multiple gives a digit m that makes a x + b y + m p a multiple of the radix."""
-    polynomial, radix = _Polynomials(), 2**numbers.digit_bits
-    a, b = terms.unknown(64), terms.unknown(64)
-    x, y = (symbolic.unknowns(numbers.count) for _ in range(2))
-    m = terms.term(machine.call("divstep_multiple", a, x, b, y), 64)
-    mask = terms.term(radix - 1, 64)
-    require(m.name == "and_" and mask in m.operands, "the multiple of p is no digit")
-    total = polynomial(m.operands[m.operands[0] is mask]) * numbers.p
-    total += polynomial(a) * polynomial(contents(x)[0]) + polynomial(b) * polynomial(contents(y)[0])
-    require(all(c % radix == 0 for c in total.coeffs()), "the multiple of p is wrong")
-
-
-def _update(numbers: Numbers) -> None:
-    """The pieces of an update make each row floor((a x + b y + m p) / radix), carried, for numbers
-    of up to 2^GROWTH_BITS p. The links above show that nothing is rounded off."""
-    machine, radix, count = Machine(numbers.machine.module), 2**numbers.digit_bits, numbers.count
-    machine.summarizes = False
-    multiples = [integers.constant(0)] * 2
-
-    def multiple(*arguments: Any) -> Int:
-        row = len(multiples)
-        wanted = (
-            matrix[row % 2 * 2],
-            (source[0], 16 * count),
-            matrix[row % 2 * 2 + 1],
-            (source[0], 24 * count),
-        )
-        require(arguments == wanted, "a multiple of p is made for another row")
-        multiples.append(integers.limb(0, radix - 1))
-        return multiples[-1]
-
-    top = numbers.tops(numbers.p_bits + GROWTH_BITS)[-1]
-    ranges = [(0, radix - 1)] * (count - 1) + [(-top, top)]
-    state = [[integers.limb(*each) for each in ranges] for _ in range(4)]
-    matrix = [integers.limb(-radix, radix) for _ in range(4)]
-    source, target = memory.holding([x for n in state for x in n], 8), (Block(32 * count), 0)
-    update = memory.holding([target, source, *matrix, 0, 0, 0, 0], 8)
-    machine.bind("divstep_multiple", multiple)
-    for piece in range(4 * count):
-        machine.call("divstep_piece", update, piece)
-
-    for row, m in enumerate(multiples):
-        digits = [words.signed(x, 64) for x in contents((target[0], 8 * count * row), count)]
-        require(all(x.lo >= 0 and x.hi < radix for x in digits[:-1]), "a row is not carried")
-        pairs = zip(matrix[row % 2 * 2 :][:2], state[row // 2 * 2 :][:2], strict=True)
-        products = ((radix**i, integers.multiply(a, x)) for a, n in pairs for i, x in enumerate(n))
-        linear = Linear()
-        rest = linear.of(
-            integers.combined(*products, (numbers.p, m), (-radix, numbers.whole(digits)))
-        )
-        linear.prove(z3.And(rest >= 0, rest < radix), "a row of the update is wrong")
-    require(len(multiples) == 4, "a row lacks its multiple of p")
-
-
-def _batches(module: Module, digits: int) -> list[int]:
-    """How many steps number_divide asks of each batch."""
-    counts: list[int] = []
-
-    def counting(name: str, body: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*arguments: Any) -> Any:
-            counts.append(arguments[4])
-            return body(*arguments)
-
-        return call
-
-    machine = blind.BlindMachine(module)
-    machine.watchers["divstep_steps"] = counting
-    machine.call("number_divide", *(memory.holding([blind.SECRET] * digits, 8) for _ in range(3)))
-    return counts
-
-
-def prove(numbers: Numbers, cc: str) -> None:
-    module = numbers.machine.module
-    names = {"divstep_halved", "divstep_pack", "divstep_unpack", "divstep_steps"}
-    names |= {"divstep_multiple", "divstep_piece"}
-    if not names <= module.functions.keys():
-        raise Unsupported("division steps of another design")
-    machine, run = TermMachine(module, cc), 20 if numbers.digit_bits == 60 else 15
-    _step(machine)
+def prove(numbers: Numbers, cc: str, batches: Iterable[int]) -> None:
+    """For batches of those lengths."""
+    module, run = numbers.machine.module, 20 if numbers.digit_bits == 60 else 15
+    _step(machine := TermMachine(module, cc))
     _packing(machine, run)
     _run(run)
-    batches = _batches(module, numbers.count)
-    for steps in set(batches):
-        _joining(module, cc, steps, run, numbers.digit_bits // run)
-    _multiple(machine, numbers)
-    _update(numbers)
-    # The bound that divide.h cites.
-    require(4096 * sum(batches) >= 9437 * numbers.p_bits + 1, "there are too few steps")
+    for steps in sorted(set(batches)):
+        require(steps <= numbers.digit_bits, "a batch is asked for more steps than it can take")
+        for update in 0, (Block(0), 0):
+            pieces = _joining(module, cc, steps, run, numbers.digit_bits // run, update)
+            wanted = [(update, i) for i in range(4 * numbers.count)] if update else []
+            require(pieces == wanted, "a batch does not take each piece of its update in turn")

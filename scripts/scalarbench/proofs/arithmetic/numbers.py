@@ -5,7 +5,7 @@ from typing import Any
 
 import z3
 
-from scalarbench.proofs.arithmetic import divsteps, symbolic
+from scalarbench.proofs.arithmetic import division, symbolic
 from scalarbench.proofs.arithmetic.residues import Residues
 from scalarbench.proofs.arithmetic.symbolic import TermMachine, contents
 from scalarbench.proofs.bounds import contracts, integers, memory, words
@@ -75,8 +75,7 @@ class Prover:
         linear.prove(linear.of(mask.terms) == z3.If(below, -1, 0), "the mask is wrong")
 
     def number_divide(self) -> None:
-        """Only its batches of steps and its updates, not how it chains them."""
-        divsteps.prove(self.numbers, self.cc)
+        division.prove(self.numbers, self.cc)
 
     def _carried(self, bits: int) -> tuple[Pointer, Any]:
         """Any carried number of so many bits, and its value."""

@@ -6,22 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from scalarbench.proofs.bounds.memory import Block, Pointer
-from scalarbench.proofs.bounds.words import UNDEFINED, Word
+from scalarbench.proofs.bounds.words import UNDEFINED, Word, concat, piece
 from scalarbench.proofs.ir.reader import Unsupported
 from scalarbench.proofs.outcome import require
 from scalarbench.proofs.x86.objects import Instruction, Operand
 
-REGISTERS = (
-    "rax",
-    "rcx",
-    "rdx",
-    "rbx",
-    "rsp",
-    "rbp",
-    "rsi",
-    "rdi",
-    *(f"r{i}" for i in range(8, 16)),
-)
+REGISTERS = ["rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi"]
+REGISTERS += [f"r{i}" for i in range(8, 16)]
 RED_ZONE = 128
 STACK_BYTES = 1 << 16
 Flag = Callable[[], Word]  # most are never read, so none is computed until then
@@ -53,6 +44,8 @@ class Processor:
             flag = self.condition(name[4:])
             yes, no = self.read(operands[1], w), self.read(operands[0], w)
             self.write(operands[0], self.d.select(flag, yes, no, w))
+        elif name.startswith("set"):
+            self.write(operands[0], self.d.zext(self.condition(name[3:]), 1, 8))
         elif name in ("add", "adc", "sub", "sbb", "cmp", "adcx", "adox"):
             self._sum(name, w, *operands)
         elif name in ("and", "or", "xor", "test"):
@@ -95,8 +88,11 @@ class Processor:
         if operand.kind == "memory":
             block, offset = self.place(operand)
             block.write(offset, operand.size, x)
-        elif operand.size < 4 or operand.register not in _WHOLE:
+        elif operand.register not in _WHOLE:
             raise Unsupported(f"a write to {operand.register}")
+        elif operand.size == 1:
+            upper = piece(self.registers[_WHOLE[operand.register]], 64, 8, 56)
+            self.registers[_WHOLE[operand.register]] = concat([(x, 8), (upper, 56)])
         else:
             whole = x if operand.size == 8 else self.d.zext(x, 32, 64)
             self.registers[_WHOLE[operand.register]] = whole
