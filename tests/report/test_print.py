@@ -1,4 +1,4 @@
-"""The LaTeX, on a page of the size of LNCS's."""
+"""The LaTeX, on a page of the size of LNCS's and in a paper of two columns."""
 
 import re
 import subprocess
@@ -7,9 +7,10 @@ import pytest
 
 from reports import HOSTILE, NINE, everything, tables
 from runs import failed, run, timed
-from scalarbench.report import output
-from scalarbench.report.render import latex, markdown
+from scalarbench.report.render import gnuplot, latex, markdown
+from scalarbench.report.render.page import LNCS, Page
 from scalarbench.report.tables.cells import Cell, Column, Table, number, texts
+from scalarbench.report.tables.charts import Chart, Panel, Series
 from scalarbench.runfile import Counter
 from support import need
 
@@ -19,11 +20,11 @@ SCALED = Counter(
 )
 
 
-def compiled(folder, sources):
+def compiled(folder, sources, page=LNCS):
     """pdflatex's complaints about boxes and floats that do not fit."""
     need("pdflatex")
     body = "\\clearpage\n".join(sources)
-    (folder / "paper.tex").write_text(f"{output.PREAMBLE}{body}\\end{{document}}\n")
+    (folder / "paper.tex").write_text(f"{page.preamble}{body}\\end{{document}}\n")
     command = ["pdflatex", "-draftmode", "-halt-on-error", "paper"]
     done = subprocess.run(
         command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
@@ -32,8 +33,9 @@ def compiled(folder, sources):
     return re.findall(r"(?:Overfull|.*Float too large).*\n.*", done.stdout)
 
 
-@pytest.mark.parametrize("count", [1, 7])
-def test_every_table_fits_the_page_unscaled(count, tmp_path):
+@pytest.mark.parametrize(("count", "width"), [(1, "122mm"), (7, "122mm"), (1, "88mm"), (2, "60mm")])
+def test_every_table_fits_the_page_unscaled(count, width, tmp_path):
+    page = Page.of(width)
     runs = [everything() for _ in range(count)]
     for index, each in enumerate(runs):
         each.cpu, each.host = f"Chip (Core {index // 2})", f"host{index}"
@@ -41,9 +43,12 @@ def test_every_table_fits_the_page_unscaled(count, tmp_path):
     runs[0].entries.append(timed(f"curve25519/{HOSTILE}", 9000, "foreign", disturbed=True))
     runs[-1].cpu = f"{HOSTILE} ({HOSTILE})"
     found = tables(*runs).values()
-    sources = [latex.latex(each) for each in found]
-    sources += [f"\\begin{{center}}{latex.tabular(each)}\\end{{center}}" for each in found]
-    assert compiled(tmp_path, sources) == []
+    sources = [latex.latex(each, page) for each in found]
+    bare = (latex.tabular(each, page) for each in found)
+    sources += [
+        f"\\begin{{center}}{text}\\end{{center}}" for text in bare if "in a table*" not in text
+    ]
+    assert compiled(tmp_path, sources, page) == []
     assert not any(re.search(r"resizebox|scalebox|scriptsize|tiny", text) for text in sources)
 
 
@@ -80,3 +85,27 @@ def test_latex_passes_only_where_it_is_meant():
     row = [Cell("OpenSSL", latex=r"OpenSSL~\cite{o}"), *texts(r"\cite{o}", "Thomé 2^3 - 1")]
     source = latex.latex(Table("t", "T", [Column("")] * 3, [row]))
     assert r"OpenSSL~\cite{o} & \textbackslash{}cite\{o\} & Thom\'{e} 2$^{3}$ $-$ 1" in source
+
+
+def test_only_what_needs_the_page_takes_both_columns():
+    def table(count):
+        columns = [Column("Name"), *(Column("cycles", f"Chip {i}", True) for i in range(count))]
+        return Table("t", "T", columns, [[Cell("row"), *[number(123456)] * count]])
+
+    def inches(label):
+        chart = Chart("c", "C", "", [label], [Panel("cycles", [Series("", [number(1)])])])
+        return float(re.findall(r"size ([\d.]+)in", gnuplot.script(chart, page))[-1])
+
+    page = Page.of("88mm")
+    assert r"\begin{table}" in latex.latex(table(4), page)
+    wide = latex.latex(table(10), page)
+    assert r"\begin{table*}" in wide and wide.count(r"\toprule") == 1
+    assert "table*" not in latex.latex(table(30), Page.of("16cm"))
+    assert inches("short") * 25.4 == pytest.approx(88, abs=0.5)
+    assert inches("long " * 9) * 25.4 == pytest.approx(179.5, abs=0.5)
+
+
+@pytest.mark.parametrize("length", ["88", "wide", "-88mm", "59mm", "31cm", "nanmm"])
+def test_a_width_is_a_length_that_a_column_can_have(length):
+    with pytest.raises(ValueError, match="mm"):
+        Page.of(length)

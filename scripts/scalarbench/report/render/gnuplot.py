@@ -12,6 +12,7 @@ from pathlib import Path
 import pypdf
 
 from scalarbench.errors import UserError
+from scalarbench.report.render.page import LNCS, Page
 from scalarbench.report.tables.cells import Cell, plain
 from scalarbench.report.tables.charts import Chart, Panel
 from scalarbench.report.tables.names import BARE
@@ -43,8 +44,10 @@ class Canvas:
 
 
 SCREEN = Canvas(WIDTH, 9, titled=True)
-# As wide as the text of LNCS, for a paper that has a caption of its own.
-PRINT = Canvas(345, 7, titled=False)
+PRINT_FONT = 7
+# The least room for a panel in a column, and the least width from which a line chart's margin is
+# taken.
+PANEL, MARGIN_BASE = 110, 345
 
 
 def pictures(name: str) -> list[str]:
@@ -52,10 +55,26 @@ def pictures(name: str) -> list[str]:
     return [*(f"{name}.{suffix}" for suffix in FORMATS), f"{name}{BARE}.pdf"]
 
 
-def script(chart: Chart) -> str:
+def _for_print(chart: Chart, page: Page) -> Canvas:
+    """For a paper that has a caption of its own: as wide as a column, or else as the page."""
+    column, text = (
+        Canvas(int(w * 72 / 72.27), PRINT_FONT, False) for w in (page.column, page.text)
+    )
+    return (
+        column if _labels_width(chart, column) + PANEL * len(chart.panels) <= column.width else text
+    )
+
+
+def _labels_width(chart: Chart, canvas: Canvas) -> float:
+    longest = max(map(len, chart.labels(LONGEST_LABEL)))
+    return 0 if chart.abscissa else longest * canvas.character + 12
+
+
+def script(chart: Chart, page: Page = LNCS) -> str:
     """Run in any folder, it writes NAME.svg, NAME.pdf and the untitled NAME-bare.pdf there."""
     height, titled = _drawing(chart, SCREEN)
-    bare_height, bare = _drawing(chart, PRINT)
+    printed = _for_print(chart, page)
+    bare_height, bare = _drawing(chart, printed)
     font = "noenhanced font 'sans-serif,{:g}' background 'white'"
 
     # Each terminal has its own idea of a point, and these factors make the pictures alike.
@@ -74,7 +93,7 @@ def script(chart: Chart) -> str:
             f"  set output {quoted(chart.name)} . word('.svg .pdf', i)",
             *(f"  {line}" for line in titled),
             "}",
-            f"set terminal {pdf(PRINT, bare_height)}",
+            f"set terminal {pdf(printed, bare_height)}",
             f"set output {quoted(pictures(chart.name)[-1])}",
             *bare,
             "",
@@ -94,8 +113,7 @@ def _drawing(chart: Chart, canvas: Canvas) -> tuple[float, list[str]]:
     depth = max(sum(c.value is not None for c in cells) for cells in _bars_by_row(chart))
     bars = len(chart.rows) * (10 * depth + 3 + 2 * (depth > 1)) + 6
     height = top + (190 if chart.abscissa else bars) * canvas.font / 9 + bottom
-    longest = max(map(len, chart.labels(LONGEST_LABEL)))
-    left = 0 if chart.abscissa else longest * canvas.character + 12
+    left, margins = _labels_width(chart, canvas), max(width, MARGIN_BASE)
     share = (width - left) / len(chart.panels)
 
     def at(x: float, down: float) -> str:
@@ -121,11 +139,11 @@ def _drawing(chart: Chart, canvas: Canvas) -> tuple[float, list[str]]:
         f"set bmargin at screen {bottom / height:.4f}",
     ]
     for number, panel in enumerate(chart.panels):
-        start = left + number * share + (width * 0.106 if chart.abscissa else 0)
+        start = left + number * share + (margins * 0.106 if chart.abscissa else 0)
         lines.append(f"set lmargin at screen {start / width:.4f}")
         lines.append(f"set rmargin at screen {(left + (number + 1) * share - 14) / width:.4f}")
         if chart.abscissa:
-            lines += _lines(chart, panel, names)
+            lines += _lines(chart, panel, names, 0.075 * margins / width)
         else:
             lines += _bars(chart, panel, names, depth, canvas, share - 14, labelled=not number)
         lines.append("unset label")
@@ -247,7 +265,8 @@ def _bars(
     return [*lines, "plot -1", "unset object"]
 
 
-def _lines(chart: Chart, panel: Panel, names: list[str]) -> list[str]:
+def _lines(chart: Chart, panel: Panel, names: list[str], offset: float) -> list[str]:
+    """The axis's name stands `offset` times the picture's width to its left."""
     largest, divisor, axis = _scaled(panel)
     least = min((c.value / divisor for s in panel.series for c in s.cells if c.value), default=0)
     step = _step(largest - 0.9 * least, 7)
@@ -259,7 +278,8 @@ def _lines(chart: Chart, panel: Panel, names: list[str]) -> list[str]:
         f"set ytics {step:g}",
         "set grid ytics lt 1 lw 0.5 lc rgb '#dddddd'",
         f"set xlabel {quoted(chart.abscissa)} offset 0, 0.1",
-        f"set label {quoted(axis)} at graph 0, 0.5 center rotate by 90 offset screen -0.075, 0",
+        f"set label {quoted(axis)} at graph 0, 0.5 center rotate by 90"
+        f" offset screen {-offset:.3f}, 0",
     ]
     plots = []
     for number, series in enumerate(panel.series):

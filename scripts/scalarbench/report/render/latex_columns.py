@@ -1,4 +1,4 @@
-"""Fits a table's columns to the width of an LNCS page at 8 points, by wrapping and splitting."""
+"""Fits a table's columns to a width at 8 points, by wrapping and splitting."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from scalarbench.report.render import latex_text
 from scalarbench.report.tables.cells import Column
 
-# Lengths are in points. LNCS's text is 122 mm wide, which is 347.
-WIDTH = 343
+# Lengths are in points.
 LEAST_GAP, MOST_GAP = 6, 18
-# A longer word is broken, so that any two columns fit.
-LONGEST_WORD = 140
+# A word that takes more of the width is broken, so that any two columns fit.
+LONGEST_WORD = 0.41
 # Sentences are given at least this much.
 PROSE = 96
 
@@ -24,6 +23,7 @@ class Content:
     texts: list[str]
     # Room at its right for the marks of notes.
     overhang: float
+    longest_word: float
 
     @property
     def natural(self) -> float:
@@ -37,7 +37,7 @@ class Content:
             word for text in [*self.texts, self.column.name] for word in latex_text.words(text)
         ]
         lines = min(longest, PROSE) if self.column.prose else longest / 2
-        return min(max(lines, *map(latex_text.width, words)), LONGEST_WORD)
+        return min(max(lines, *map(latex_text.width, words)), self.longest_word)
 
 
 @dataclass
@@ -50,12 +50,12 @@ class Part:
     keys: list[int]
 
 
-def split(contents: dict[int, Content], keys: list[int]) -> list[Part]:
+def split(contents: dict[int, Content], keys: list[int], width: float) -> list[Part]:
     """Each part repeats the keys. A group of columns stays together if it can."""
     least = {index: content.least for index, content in contents.items()}
 
     def fits(indices: Sequence[int]) -> bool:
-        return _total(contents, _for_headings(contents, {i: least[i] for i in indices})) <= WIDTH
+        return _total(contents, _for_headings(contents, {i: least[i] for i in indices})) <= width
 
     if not fits(keys) or not all(fits([*keys, i]) for i in contents if i not in keys):
         keys = keys[:1]
@@ -67,7 +67,9 @@ def split(contents: dict[int, Content], keys: list[int]) -> list[Part]:
                 parts[-1] += unit
             else:
                 parts.append(unit)
-    return [_spread(contents, {i: least[i] for i in keys + part}, keys) for part in parts or [[]]]
+    return [
+        _spread(contents, {i: least[i] for i in keys + part}, keys, width) for part in parts or [[]]
+    ]
 
 
 def groups(contents: dict[int, Content], indices: Sequence[int]) -> Iterator[list[int]]:
@@ -88,16 +90,20 @@ def _for_headings(contents: dict[int, Content], widths: dict[int, float]) -> dic
     widths = dict(widths)
     for group in groups(contents, list(widths)):
         word = max(map(latex_text.width, latex_text.words(contents[group[0]].column.group)))
-        widths[group[-1]] += max(0, min(word, LONGEST_WORD) - _span(widths, group))
+        widths[group[-1]] += max(
+            0, min(word, contents[group[0]].longest_word) - _span(widths, group)
+        )
     return widths
 
 
-def _spread(contents: dict[int, Content], least: dict[int, float], keys: list[int]) -> Part:
+def _spread(
+    contents: dict[int, Content], least: dict[int, float], keys: list[int], width: float
+) -> Part:
     """Spare room goes to unwrap the cells, then the headings, and then between columns."""
     widths = _for_headings(contents, least)
 
     def spare() -> float:
-        return WIDTH - _total(contents, widths)
+        return width - _total(contents, widths)
 
     natural = {index: contents[index].natural for index in widths}
     for index in sorted(widths, key=lambda index: natural[index] - widths[index]):
