@@ -11,7 +11,7 @@ from scalarbench import paths
 from scalarbench.errors import UserError
 from support import need
 
-SCHEDULED = directories.scheduled()
+SCHEDULED = directories.select()
 TABLES = {
     **{path: comb.Comb(name).text for name, path in comb.OUTPUTS.items()},
     **{module.OUTPUT: module.text for module in (ladder25519, split521)},

@@ -1,17 +1,30 @@
-"""python -m generate.schedule [--moves N] [PATTERN]..."""
+"""python -m generate.schedule [--with DIR] [--moves N] [PATTERN]..."""
+
+from pathlib import Path
 
 import click
 
 from generate.schedule import directories
 from generate.schedule.machine import DESCRIBED
 from generate.schedule.search import HEAT
-from scalarbench.files import write_atomically
-from scalarbench.native import catalog
+from scalarbench.errors import Failure, UserError
 
 
 @click.command()
 @click.argument("patterns", nargs=-1)
-@click.option("--moves", default=0, help="Search for a better order with this many moves.")
+@click.option(
+    "--with",
+    "own",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Schedule this directory of your own, and none of ours. Repeatable.",
+)
+@click.option(
+    "--moves",
+    default=0,
+    type=click.IntRange(min=0),
+    help="Search for a better order with this many moves.",
+)
 @click.option(
     "--heat", default=HEAT, help="How much worse, in 1/1024 cycles, a move may be at first."
 )
@@ -31,6 +44,7 @@ from scalarbench.native import catalog
 )
 def main(
     patterns: tuple[str, ...],
+    own: tuple[Path, ...],
     moves: int,
     heat: int,
     seed: int,
@@ -39,10 +53,14 @@ def main(
     span: int | None,
 ) -> None:
     """Write each scheduled routine's assembly from its C and its stored order."""
-    for each in catalog.select(directories.scheduled(), patterns):
-        cost = each.reorder(fresh, moves, seed, heat, cores, span or 0)
-        write_atomically(each.path, each.assembly().encode())
+    for each in directories.select(patterns, own):
+        try:
+            cost = each.reorder(fresh, moves, seed, heat, cores, span or 0)
+            each.write()
+        except (Failure, OSError) as failure:
+            raise UserError(f"{each.name} cannot be scheduled: {failure}") from failure
         click.echo(f"{each.name}: cost {cost:.1f} in the model")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from scalarbench.native import compiling, toolchain
+from scalarbench.native import compiling, makeup, toolchain
 from scalarbench.native.catalog import with_common
 from scalarbench.native.program import Program
 
@@ -127,11 +127,12 @@ class Step:
     source_order: list[int]
 
 
-def trace(directory: Path, routine: Routine) -> Step:
-    """The routine's operations, with none repeated."""
-    text = (directory / "smult.c").read_text()
+def trace(files: dict[str, bytes], routine: Routine) -> Step:
+    """The routine's operations, with none repeated. Raises Failure."""
+    text = files["smult.c"].decode(errors="replace")
     source = re.split(f".*{routine.until}", text)[0] + "".join(re.findall(routine.later, text))
-    files = with_common({"main.c": f"#define UNSCHEDULED\n{source}{routine.main}".encode()})
+    main = f"#define UNSCHEDULED\n{source}{routine.main}".encode()
+    files = makeup.included(with_common(files | {"smult.c": main}))
     # The limb headers are written on the others.
     files |= {
         name: b'#include "record.h"\n' for name in files if re.match("common/vec/(?!limb_)", name)

@@ -1,4 +1,4 @@
-"""Kernels: checked benchmarks of parts of a scalar multiplication. See docs/kernels.md."""
+"""Kernels: checked benchmarks of parts of a scalar multiplication. See docs/adding.md."""
 
 import importlib
 import pkgutil
