@@ -8,4 +8,4 @@
 #define FE_OWN_MUL
 #include "p25519_radix51.h"
 enum { FE_RADIX = 51, FE_WRAP = 19 };
-#include "parts/crandall_gs.h"
+#include "crandall_gs.h"

@@ -6,7 +6,7 @@
  * In column k the a_i add up to a_0 + ... + a_k + c (a_(k+1) + ... + a_(n-1)). The factor c is
  * applied to a double word, where the schoolbook method applies it to a limb. */
 #pragma once
-#include "../../order.h"
+#include "../order.h"
 #ifndef HAVE_FIELD
 #error "include a field of limbs modulo t^n - c, such as field/p2213.h, first"
 #endif
