@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 from scalarbench.runfile import Round
 
-UNSTEADY, UNCONFIRMED = "unsteady", "unconfirmed"
+UNSTEADY, UNCONFIRMED, DISPUTED = "unsteady", "unconfirmed", "disputed"
 # Why a figure gets no verdict and no record.
 DOUBTS = {
     UNSTEADY: "Unsteady: too few rounds of this figure were undisturbed, or they disagree.",
     UNCONFIRMED: "Unconfirmed: too few independent measurements agree with this figure.",
+    DISPUTED: "Disputed: a later day finds this name slower, and SUPERCOP's data cannot tell"
+    " whether its code has changed. Import the tree itself, which can.",
 }
 # Two rounds are on the same level if their medians are this close.
 SAME_LEVEL = 0.01

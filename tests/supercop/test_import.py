@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from scalarbench import runfile
 from scalarbench.cli import main
 from scalarbench.report import machines
+from scalarbench.spec.primitives import PRIMITIVES
 from scalarbench.supercop import datafile
 
 DATA = Path(__file__).parent / "data"
@@ -197,6 +198,31 @@ def test_refusals_name_the_cause_and_save_nothing(run_import, tmp_path, contents
     result = run_import(contents, *options)
     assert result.exit_code == 2 and message in result.output
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_part_that_the_tree_lacks_is_not_the_directorys_fault(run_import, tmp_path):
+    result = run_import(
+        "20260330 vm amd64 20261226 crypto_scalarmult p261/constbranchindex fromcompiler"
+        " crypto_scalarmult/p261/ref gcc_-O3 try.c /usr/bin/ld: cannot find"
+        " /t/bench/vm/lib/amd64/knownrandombytes.o: No such file or directory\n"
+    )
+    assert result.exit_code == 1 and "FAILED" not in result.output
+    assert "`crypto_rng chacha20`" in result.output and "subroutines-do-part" in result.output
+    assert not (tmp_path / "runs").exists()
+
+
+def test_nothing_but_failures_is_saved_for_no_other_machine_and_exits_1(run_import, tmp_path):
+    run_import(SPLIT)
+    result = run_import("".join(lines(SPLIT, "p261/crash")).replace("p261/crash", "p261/ref"))
+    assert result.exit_code == 1 and "FAILED p261/ref" in result.output
+    barred = {m.cpu: "p261/ref" in m.barred for m in machines.combine(runfile.load_all(tmp_path))}
+    assert barred.pop(datafile.UNKNOWN_CPU) and list(barred.values()) == [False]
+
+
+def test_our_name_with_other_checksums_is_another_primitive(read):
+    ours = PRIMITIVES["curve25519"].checksum("small")
+    names = {entry.name for entry in read(OLD.replace(ours, "0" * 64))[0].entries}
+    assert {name.partition("/")[0] for name in names} == {"curve25519-other"}
 
 
 def test_memory_does_not_grow_with_the_file(tmp_path):

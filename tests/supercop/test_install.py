@@ -1,5 +1,6 @@
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from click.testing import CliRunner
 
 from scalarbench import paths
 from scalarbench.cli import main
-from scalarbench.native import catalog
+from scalarbench.native import catalog, offered
 from scalarbench.supercop import tree
 
 ONE = "curve25519/portable-radix51"
@@ -165,6 +166,8 @@ def test_a_directory_that_the_suite_has_dropped_is_taken_out(supercop, monkeypat
         (["--peers"], "need --split"),
         (["--split", "--also", "sandy3x"], "no implementation"),
         (["p999"], "nothing matches"),
+        (["--table", "hisil-table-9"], "no table matches"),
+        (["--table", "longa-table-1"], "times nothing that those tables need"),
     ],
 )
 def test_a_mistake_changes_nothing(supercop, arguments, message):
@@ -174,7 +177,68 @@ def test_a_mistake_changes_nothing(supercop, arguments, message):
     assert snapshot(supercop) == before
 
 
-@pytest.mark.parametrize("command", ["install", "uninstall"])
+def added(supercop, operation="crypto_scalarmult"):
+    return set(tree.Tree(supercop / operation).installed())
+
+
+def test_a_table_gets_just_its_directories_and_the_trees_comparators(supercop):
+    before = snapshot(supercop)
+    assert run("install", supercop, "--table", "goetschmann-figures-4-*").exit_code == 0
+    directories = {where.partition("/")[2] for where in added(supercop)} - {""}
+    assert directories == {"sandy2x", "amd64-51", "fma-2x2-12limb", "avx2-2x2-10limb"}
+    assert "curve25519sandy2x/sandy2x" in added(supercop)
+    run("uninstall", supercop)
+    assert snapshot(supercop) == before
+
+
+def test_comparators_under_crypto_dh_are_split_or_raced_whole(supercop):
+    for name in ("curve25519/mpfq", "ecfp256e/v01/var"):
+        (supercop / "crypto_dh" / name).mkdir(parents=True)
+        (supercop / "crypto_dh" / name / "api.h").write_text("#include <gmp.h>")
+    (supercop / "crypto_dh/curve25519/checksumsmall").write_text("0123")
+    before = snapshot(supercop)
+    output = run("install", supercop, "--table", "longa-table-7").output
+    assert (supercop / "crypto_dh/curve25519mpfq/checksumsmall").read_text() == "0123\n"
+    assert " crypto_dh/curve25519mpfq crypto_dh/ecfp256e; do" in output
+    assert "cannot time: " in output and "crypto_dh/gls1271/ref4" in output and "`gmp`" in output
+    run("uninstall", supercop)
+    assert snapshot(supercop) == before
+
+
+def test_a_tree_that_is_not_set_up_is_told_which_part_it_lacks(supercop):
+    def lacking(*arguments):
+        output = run(*arguments, supercop).output
+        assert ("subroutines-do-part" in output) == ("not set up" in output)
+        return re.findall("`([^`]+)`", output)
+
+    assert lacking("import") == ["init", "crypto_stream chacha20", "crypto_rng chacha20"]
+    assert run("import", supercop).exit_code == 1
+    for name in ("lib/amd64/libsupercop.a", "security/amd64/c/crypto_stream_chacha20"):
+        (offered.workplace(supercop) / name).parent.mkdir(parents=True)
+        (offered.workplace(supercop) / name).touch()
+    assert lacking("install") == ["crypto_rng chacha20"]
+    (offered.workplace(supercop) / "lib/amd64/knownrandombytes.o").touch()
+    assert lacking("install") == []
+
+
+def test_the_printed_line_imports_after_each_call_and_ends_on_the_report(supercop, tmp_path):
+    """This do-part replays a real run, and ends with status 1 as the real one may."""
+    shutil.copy(Path(__file__).parent / "data/repeats/3.data", supercop / "all")
+    script = '#!/bin/sh\nmkdir -p bench/vm; grep " $1 $2/" all >bench/vm/data; exit 1\n'
+    (supercop / "do-part").write_text(script)
+    (supercop / "do-part").chmod(0o755)
+    (out := tmp_path / "my $results").mkdir()
+    names = "curve25519/mulx-4limb", "curve25519/avx2-4x1-9limb"
+    if any(each.unsupported for each in catalog.select(catalog.ours(), names)):
+        pytest.skip("needs AVX2 and ADX")
+    line = run("install", supercop, "--split", *names, "--out", out).output.splitlines()[-1]
+    done = subprocess.run(line, shell=True, capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert len(list((out / "runs").iterdir())) == 2
+    assert "mulx-4limb" in (out / "pages/leaderboards.md").read_text()
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall", "import"])
 def test_another_folder_is_refused_in_one_line(tmp_path, command):
     result = run(command, tmp_path)
     assert result.exit_code == 2

@@ -5,6 +5,8 @@ import copy
 import itertools
 import lzma
 import math
+import os
+import re
 from pathlib import Path
 
 import pytest
@@ -87,17 +89,80 @@ def test_a_figure_without_a_witness_is_unconfirmed_however_often_it_is_imported(
     assert confirmed([run, copy.deepcopy(run)]) == {}
 
 
-@pytest.mark.parametrize("change", ["object-bytes", "release", "compiler"])
-def test_changed_code_starts_a_new_pool(change):
-    old, new = only(RUNS[2], NINE), only(RUNS[3], NINE)
-    assert confirmed([old, new])[NINE].run is old
-    if change == "release":
-        new.commit = "20270101"
-    elif change == "compiler":
-        new.compilers = dict.fromkeys(new.compilers, "gcc 15")
-    else:
-        new.entries[0].facts[change] += 16
-    assert machines.combine([old, new])[0].best(NINE).run is new
+@pytest.mark.parametrize("stored_with_code", [True, False])
+@pytest.mark.parametrize("change", ["size", "release", "version", "flags"])
+def test_changed_code_starts_a_new_pool(tmp_path, change, stored_with_code):
+    text = FILES[3].read_text()
+    changed = {
+        "size": re.sub(r" (\d+) 0 0 smult.o", r" 1\1 0 0 smult.o", text),
+        "release": re.sub("(?m)^20260330", "20270101", text),
+        "version": re.sub(r"( compiler \S+) \S+", r"\1 15.1", text),
+        "flags": text.replace("-O3", "-O2"),
+    }
+
+    def best(text):
+        (tmp_path / "data").write_text(text)
+        runs = [only(run, NINE) for run in (RUNS[2], *datafile.read(tmp_path / "data", {}, print))]
+        for entry in (entry for run in runs for entry in run.entries if not stored_with_code):
+            entry.code = ""
+        return runs.index(machines.combine(runs)[0].best(NINE).run)
+
+    assert (best(text), best(changed[change])) == (0, 1)
+
+
+def slower(text):
+    """The same lines of the next day, with every time a third longer."""
+    pattern = r"(cycles - |/\w{64} ok )(\d+)"
+    text = re.sub(pattern, lambda found: f"{found[1]}{int(found[2]) * 4 // 3}", text)
+    return text.replace(" 20261226 ", " 20261227 ")
+
+
+QUIET = "".join(line for line in FILES[3].read_text().splitlines(True) if "mulx4limb/" in line)
+
+
+def test_an_edit_that_the_data_cannot_show_is_a_dispute(tmp_path):
+    for text in (QUIET, slower(QUIET)):
+        (tmp_path / "data").write_text(text)
+        output = imported(tmp_path, tmp_path / "data")
+    assert "Disputed" in output
+    assert confirmed(machines.load(tmp_path)) == {}
+
+
+def test_a_tree_tells_an_edit_that_keeps_the_size(tmp_path):
+    folder = tmp_path / "crypto_scalarmult/curve25519mulx4limb/mulx-4limb"
+    data = tmp_path / "bench/vm/data"
+    for path in (folder / "api.h", data, tmp_path / "do-part", folder.parents[1] / "try.c"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+
+    def median(source, text):
+        (folder / "api.h").write_text(source)
+        data.write_text(text)
+        imported(tmp_path, tmp_path)
+        return confirmed(machines.load(tmp_path))["curve25519/mulx-4limb"].median
+
+    old = median("old", QUIET)
+    assert median("old", slower(QUIET)) == old
+    assert median("new", slower(QUIET).replace("1227", "1228")) == pytest.approx(old * 4 / 3, 0.01)
+    # Sources that are newer than the data are not the ones that it timed.
+    os.utime(data, (0, 0))
+    [run] = datafile.read(data, set(), print)
+    assert run.entries[0].code.startswith("objects-")
+
+
+def test_data_do_gives_what_three_runs_of_do_part_give(tmp_path):
+    """It writes a primitive's `try` lines, and then three measurements of other days."""
+    texts = [path.read_text().splitlines(True) for path in FILES[:3]]
+    tries = [line for line in texts[0] if line.split()[6] in ("try", "objsize")]
+    lines = [line.replace(" 20261226 ", " 20261225 ") for line in tries]
+    for day, text in zip((26, 27, 28), texts, strict=True):
+        measured = (line for line in text if line.split()[6] not in ("try", "objsize"))
+        lines += [line.replace(" 20261226 ", f" 202612{day} ") for line in measured]
+    (tmp_path / "data").write_text("".join(sorted(lines, key=lambda line: line.split()[5])))
+    runs = list(datafile.read(tmp_path / "data", set(), print))
+    assert [(run.date, run.cpu) for run in runs] == [("2026-12-28", RUNS[0].cpu)] * 3
+    medians = [{n: t.median for n, t in confirmed(each).items()} for each in (runs, RUNS[:3])]
+    assert len(medians[0]) == 4 and medians[0] == medians[1]
 
 
 def test_runs_pool_alike_one_by_one_and_joined_and_packed(tmp_path):

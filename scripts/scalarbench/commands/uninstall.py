@@ -12,13 +12,13 @@ from scalarbench.terminal import console
 def command(path: Path) -> None:
     """Remove from a SUPERCOP tree what `install` added, unless it has been changed since."""
     removed, kept = 0, 0
-    with tree.opened(path) as target:
-        for where in target.installed():
+    with tree.opened(path) as folders:
+        for target, where in [(t, where) for t in folders.values() for where in t.installed()]:
             try:
                 target.remove(where)
                 removed += "/" in where
             except tree.Conflict as conflict:
                 kept += 1
                 console.say(f"KEPT {where}: {conflict}", "yellow")
-    console.say(f"Removed {removed} directories from {target.root}.")
+    console.say(f"Removed {removed} directories from {path}.")
     sys.exit(kept > 0)

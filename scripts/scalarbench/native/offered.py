@@ -187,8 +187,12 @@ def _archives(directory: Path) -> dict[str, Path]:
     return {name: path for name, path in archives.items() if path.is_file()}
 
 
+def workplace(tree: Path) -> Path:
+    """Where do-part builds on this host."""
+    return tree / "bench" / re.sub(r"[^a-z0-9]", "", platform.node().partition(".")[0].lower())
+
+
 def _built(tree: Path) -> Path:
     """This host's folder under bench/, or the only one: a container's name may change."""
-    host = re.sub(r"[^a-z0-9]", "", platform.node().partition(".")[0].lower())
     others = [path.parents[1] for path in tree.glob(f"bench/*/lib/{cpu.abi()}")]
-    return others[0] if len(others) == 1 else tree / "bench" / host
+    return others[0] if len(others) == 1 else workplace(tree)

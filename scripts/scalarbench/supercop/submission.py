@@ -7,6 +7,8 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from scalarbench import paths
+from scalarbench.errors import UserError
 from scalarbench.native.catalog import Implementation
 from scalarbench.spec.primitives import Primitive
 from scalarbench.supercop import tree
@@ -71,6 +73,9 @@ def wrapper(primitive: Primitive) -> dict[str, bytes]:
 def _dh_primitive(primitive: Primitive) -> dict[str, bytes]:
     checksums = tomllib.loads(_DH_CHECKSUMS.read_text()).get(primitive.name, {})
     credits = tree.primitive_files(primitive)
+    if missing := [name for name in tree.CREDITS if name not in credits]:
+        folder = paths.SUITE / primitive.name
+        raise UserError(f"SUPERCOP wants a line on each primitive: write {folder / missing[0]}")
     description = b"Diffie-Hellman key exchange, with all of the result as the shared secret. "
     return {
         "description": description + credits["description"],

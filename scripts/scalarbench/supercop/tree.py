@@ -18,8 +18,9 @@ from pathlib import Path
 
 from scalarbench import paths
 from scalarbench.errors import UserError
+from scalarbench.native import identity
 from scalarbench.native.catalog import Implementation
-from scalarbench.native.identify import SCALARMULT
+from scalarbench.native.identify import DH, SCALARMULT, Unmodelled
 from scalarbench.spec.primitives import Primitive
 
 RECEIPT = ".scalarbench"
@@ -27,6 +28,7 @@ RECEIPT = ".scalarbench"
 STAGING = ".scalarbench-staging"
 CHECKSUMS = ("checksumsmall", "checksumbig")
 CREDITS = ("description", "designers")
+_DATA = ("bench/*/data", "bench/*/data.gz", "supercop-data/*/data.gz")
 
 
 class Conflict(Exception):
@@ -36,7 +38,8 @@ class Conflict(Exception):
 def primitive_files(primitive: Primitive) -> dict[str, bytes]:
     """What a primitive's folder holds besides its directories, if we are the ones to make it."""
     sums = {name: primitive.checksum(name.removeprefix("checksum")) for name in CHECKSUMS}
-    credits = [paths.SUITE / primitive.name / name for name in CREDITS]
+    home = primitive.home if isinstance(primitive, Unmodelled) else paths.SUITE / primitive.name
+    credits = [home / name for name in CREDITS]
     return {name: f"{value}\n".encode() for name, value in sums.items() if value} | {
         path.name: path.read_bytes() for path in credits if path.is_file()
     }
@@ -48,9 +51,7 @@ def split_suffix(directory: str) -> str:
 
 
 def place(implementation: Implementation, split: bool) -> str:
-    """The implementation's folder below crypto_scalarmult/."""
-    if implementation.operation != SCALARMULT:
-        raise UserError(f"{implementation.path}: only {SCALARMULT} directories can be installed")
+    """The implementation's folder below that of its operation."""
     directory = implementation.path.name
     # do-part leaves the name unquoted in shell commands, and maps only "./-" to "_" in symbols.
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", directory):
@@ -62,7 +63,7 @@ def place(implementation: Implementation, split: bool) -> str:
 
 @dataclass(frozen=True)
 class Tree:
-    """A tree's crypto_scalarmult folder."""
+    """A tree's folder for one operation."""
 
     root: Path
 
@@ -138,19 +139,50 @@ class Tree:
 
 
 @contextlib.contextmanager
-def opened(path: Path) -> Iterator[Tree]:
-    """The tree at `path`, locked against a second install."""
-    for part in ("do-part", "crypto_scalarmult/try.c"):
-        if not (path / part).is_file():
-            raise UserError(f"{path} is not a SUPERCOP tree: it has no {part}")
-    tree = Tree(path / "crypto_scalarmult")
-    lock = os.open(tree.root, os.O_RDONLY)
+def opened(path: Path) -> Iterator[dict[str, Tree]]:
+    """The folders of the tree at `path`, by operation, locked against a second install."""
+    require(path)
+    folders = {name: Tree(path / name) for name in (SCALARMULT, DH) if (path / name).is_dir()}
+    lock = os.open(path / SCALARMULT, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield tree
+        yield folders
     finally:
-        shutil.rmtree(tree.root / STAGING, ignore_errors=True)
+        for folder in folders.values():
+            shutil.rmtree(folder.root / STAGING, ignore_errors=True)
         os.close(lock)
+
+
+def require(path: Path) -> None:
+    for part in ("do-part", f"{SCALARMULT}/try.c"):
+        if not (path / part).is_file():
+            raise UserError(f"{path} is not a SUPERCOP tree: it has no {part}")
+
+
+def data_files(path: Path) -> list[Path]:
+    """What do-part, `do` and data-do have left in the tree at `path`, oldest first."""
+    require(path)
+    found = (file for pattern in _DATA for file in path.glob(pattern))
+    return sorted((file for file in found if file.stat().st_size), key=os.path.getmtime)
+
+
+def code_behind(data: Path, directory: str) -> str:
+    """The digest of a directory's sources, if they lie in the tree around a data file that names
+    it, and none has changed since that file was written; else empty."""
+    data = data.resolve()
+    if not (data.is_file() and any(data.match(pattern) for pattern in _DATA)):
+        return ""
+    folder = data.parents[2] / directory
+    if ".." in folder.parts or not folder.is_relative_to(data.parents[2]):
+        return ""
+    with contextlib.suppress(OSError, UserError):
+        files = Implementation(directory, Unmodelled("", ""), folder, "foreign").files()
+        # A copy may keep a file's time of modification, but not its time of change.
+        read = [folder, *(folder / name for name in files if (folder / name).exists())]
+        if max(path.stat().st_ctime for path in read) <= data.stat().st_mtime:
+            files.pop("variant.toml", None)
+            return identity.of_files(files)
+    return ""
 
 
 def _digest(data: bytes) -> str:

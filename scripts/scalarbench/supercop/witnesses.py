@@ -2,15 +2,14 @@
 
 The `cycles` lines of a run come from one process within some ten milliseconds, so they agree with
 each other even when all are wrong. Only what was taken at another time can confirm them: `try`
-under each compiler, and other runs. See docs/import.md.
+under each compiler, and other runs. See docs/supercop.md.
 """
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from scalarbench.doubt import (
-    UNCONFIRMED,
-)
+from scalarbench.doubt import DISPUTED, UNCONFIRMED
 from scalarbench.operations import SINGLE, TRY
 from scalarbench.runfile import Entry, Run
 from scalarbench.stats import Figure
@@ -25,8 +24,19 @@ LEAST_UNCERTAINTY = {"cycles": 0.01, "ticks": 0.03}
 NOISY_SHARE = 0.1
 # A run with fewer directories cannot show that by itself: the day's other runs speak for it.
 FEW = 3
-# The fact by which a change of code shows: the total of the `objsize` lines.
+# The fact that holds the total of the `objsize` lines.
 OBJECT_BYTES = "object-bytes"
+# The fact that marks an entry whose `try` is of another day than its run's other figures.
+TRIED_APART = "tried-apart"
+# Starts a code that was told without the sources, and so may hide an edit.
+_BY_OBJECTS = "objects-"
+
+
+def code_by_objects(release: str, entries: Iterable[Entry]) -> str:
+    """As near to a directory's code as the data alone comes: its objects' sizes, by compiler."""
+    sizes = {(e.compiler, e.facts.get(OBJECT_BYTES, 0.0)) for e in entries if e.status == "ok"}
+    text = repr([release, *((compiler, int(size)) for compiler, size in sorted(sizes))])
+    return _BY_OBJECTS + hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +57,9 @@ class Sighting:
         return self.figure.q3 - self.figure.q1 <= self.tolerance * self.figure.median
 
     def can_confirm(self, other: "Sighting") -> bool:
-        independent = self.run is not other.run or not self.noisy
+        is_try = [each.figure.operation == TRY.name for each in (self, other)]
+        apart = is_try == [True, False] and TRIED_APART in self.entry.facts
+        independent = self.run is not other.run or apart or not self.noisy
         return self is not other and self.is_sharp and independent
 
 
@@ -56,15 +68,19 @@ class _Pool:
     """The figures of one directory's present code. One imported twice is no witness of itself."""
 
     sightings: dict[Figure, Sighting] = field(default_factory=dict)
-    # One for each release, compiler, version and size among them.
-    builds: dict[tuple[object, ...], Sighting] = field(default_factory=dict)
+    code: str = ""
+    # The compilers' versions, as far as the data has them.
+    versions: dict[str, str] = field(default_factory=dict)
 
-    def add(self, new: Sequence[Sighting]) -> None:
-        if not all(_same_code(old, each) for old in self.builds.values() for each in new):
-            self.sightings, self.builds = {}, {}
+    def add(self, run: Run, new: Sequence[Sighting]) -> None:
+        """The first release stored no code, so for its runs that is worked out here."""
+        code = new[0].entry.code or code_by_objects(run.commit, (each.entry for each in new))
+        upgraded = any(self.versions.get(label, v) != v for label, v in run.compilers.items())
+        if code != self.code or upgraded:
+            self.sightings, self.code, self.versions = {}, code, {}
+        self.versions |= run.compilers
         for each in new:
             self.sightings.setdefault(each.figure, each)
-            self.builds[each.run.commit, each.entry.compiler, *_build(each)] = each
 
 
 @dataclass
@@ -83,7 +99,7 @@ class Pools:
         if len({name for name, _ in misses}) < FEW:
             self._small.add(id(run))
         for name, new in named.items():
-            self._pools.setdefault(name, _Pool()).add(new)
+            self._pools.setdefault(name, _Pool()).add(run, new)
 
     def drop(self, name: str) -> None:
         self._pools.pop(name, None)
@@ -104,23 +120,27 @@ class Pools:
             yield name, judged(sightings)
 
 
-def of_run(run: Run, figures: Sequence[Figure]) -> dict[str, list[Sighting]]:
-    """A run's figures by name."""
-    return _alone(run, figures)[0]
-
-
-def pooled(earlier: Sequence[Sighting], new: Sequence[Sighting]) -> list[Sighting]:
-    """Both, unless the code has changed."""
-    pool = _Pool()
-    pool.add(earlier)
-    pool.add(new)
-    return list(pool.sightings.values())
-
-
 def judged(pool: Sequence[Sighting]) -> list[Sighting]:
     """The lowest figure of each operation and compiler, with its uncertainty and its doubt."""
     operations = dict.fromkeys(each.figure.operation for each in pool)
-    return [each for operation in operations for each in _lowest(pool, operation)]
+    lowest = [each for operation in operations for each in _lowest(pool, operation)]
+    if pool[-1].entry.code.startswith(_BY_OBJECTS):
+        return _against_the_latest(lowest, pool)
+    return lowest
+
+
+def _against_the_latest(lowest: list[Sighting], pool: Sequence[Sighting]) -> list[Sighting]:
+    """Dispute the figures that the last day, on its own evidence, confirms to be higher."""
+    latest = [each for each in pool if each.run.date[:10] == pool[-1].run.date[:10]]
+    for operation in SINGLE:
+        new = next(_lowest(latest, operation.name), None)
+        for place, old in enumerate(lowest):
+            if new and not new.figure.doubt and old.figure.operation == operation.name:
+                gap = new.figure.median / old.figure.median - 1
+                if gap > old.tolerance:
+                    figure = old.figure._replace(uncertainty=gap, doubt=DISPUTED)
+                    lowest[place] = replace(old, figure=figure)
+    return lowest
 
 
 def _alone(
@@ -156,18 +176,6 @@ def _lowest(pool: Sequence[Sighting], operation: str) -> Iterator[Sighting]:
         # The best stands for the directory. Any other stands only for its compiler.
         evidence = [s for s in pool if place == 0 or s.figure.compiler == compiler]
         yield replace(each, figure=_judge(each, evidence))
-
-
-def _build(each: Sighting) -> tuple[str | None, float | None]:
-    """The compiler's version and the objects' size, as far as the data has them."""
-    return each.run.compilers.get(each.entry.compiler), each.entry.facts.get(OBJECT_BYTES)
-
-
-def _same_code(a: Sighting, b: Sighting) -> bool:
-    if a.run.commit != b.run.commit:
-        return False
-    pairs = zip(_build(a), _build(b), strict=True)
-    return a.entry.compiler != b.entry.compiler or all(None in p or p[0] == p[1] for p in pairs)
 
 
 def _ranked(pool: Sequence[Sighting], operation: str) -> list[Sighting]:
