@@ -11,7 +11,7 @@
 #error "include a field of limbs modulo t^n - c, such as field/p2213.h, first"
 #endif
 
-#include "top_first.h"
+#include "parts/top_first.h"
 
 FE_PRODUCT void fe_mul(fe *r, const fe *a, const fe *b) {
   i128 diagonal[FE_LIMBS], above[FE_LIMBS], below = 0, carry = 0;
