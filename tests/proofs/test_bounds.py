@@ -215,7 +215,8 @@ def test_it_reproduces_the_bounds_of_hisil_egrice_and_yassi():
     for block in x, y:
         for lane in range(9 * 4):
             block.write(8 * lane, 8, integers.limb(0, 2 ** (28 + (lane // 4 % 3 == 0)) + 172))
-    machine.follow("columns", (w, 0), (x, 0), (y, 0))
+    machine.summarizes = False
+    machine.call("columns", (w, 0), (x, 0), (y, 0))
     sums = [integers.tighten(words.number(w.read(32 * i, 8), 64)) for i in range(11)]
     assert all(each.lo == 0 for each in sums)
     rounded_up = [math.ceil(100 * math.log2(each.hi)) / 100 for each in sums]
