@@ -90,15 +90,17 @@ def test_wycheproof_ecdh_is_big_endian_and_uncompressed(tmp_path, bits):
     [
         (gzip.compress(json.dumps(PLAIN).encode()), "gzip"),
         (b"Vectors\n" + json.dumps(PLAIN).encode(), "not JSON"),
-        ([1], "not a valid vector file"),
-        ({"cases": []}, "lacks the key 'primitive'"),
+        ([1], "should be an object"),
+        ({"cases": []}, "primitive is missing"),
+        (PLAIN | {"cases": [PLAIN["cases"][0] | {"returns": "ok"}]}, r"\[0\].returns: .* integer"),
+        (PLAIN | {"cases": [PLAIN["cases"][0] | {"point": "0x"}]}, r"\[0\].point: .* hexadecimal"),
         (PLAIN | {"cases": []}, "has no case"),
         (PLAIN | {"primitive": "x448"}, "no primitive 'x448'"),
         (PLAIN | {"cases": [PLAIN["cases"][0] | {"scalar": "00"}]}, "must have"),
         (PLAIN | {"cases": [PLAIN["cases"][0] | {"result": ""}]}, "a point has 32 bytes"),
         (wycheproof("EcdhEcpointTest", "secp224r1"), "only these apply: XdhComp on curve25519"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, data, message):
     with pytest.raises(UserError, match=message):
