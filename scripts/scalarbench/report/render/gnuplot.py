@@ -45,9 +45,10 @@ class Canvas:
 
 SCREEN = Canvas(WIDTH, 9, titled=True)
 PRINT_FONT = 7
-# The least room for a panel in a column, and the least width from which a line chart's margin is
-# taken.
-PANEL, MARGIN_BASE = 110, 345
+# The least room in a column for a panel of bars, and of lines.
+BARS, LINES = 110, 160
+# A line chart's margins are a share of its width, but at least of this.
+MARGIN_BASE = 345
 
 
 def pictures(name: str) -> list[str]:
@@ -60,9 +61,8 @@ def _for_print(chart: Chart, page: Page) -> Canvas:
     column, text = (
         Canvas(int(w * 72 / 72.27), PRINT_FONT, False) for w in (page.column, page.text)
     )
-    return (
-        column if _labels_width(chart, column) + PANEL * len(chart.panels) <= column.width else text
-    )
+    panels = (LINES if chart.abscissa else BARS) * len(chart.panels)
+    return column if _labels_width(chart, column) + panels <= column.width else text
 
 
 def _labels_width(chart: Chart, canvas: Canvas) -> float:
