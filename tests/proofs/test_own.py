@@ -119,10 +119,11 @@ def test_a_search_keeps_a_better_stored_order(own):
     [
         (copy_of("hisil4.h"), ON_FE4, {}, "mine has nothing to schedule"),
         (copy_of("hisil4.h"), [*ON_FE4, ON_FV[2]], {}, "ladder_step cannot be scheduled"),
+        (STEP, ["field/fv_ifma_p25519.h", *ON_FV[1:]], {}, "no core is described"),
         (STEP, ON_FV, {"ladder.S": "ret\n"}, "is not generated"),
         (STEP, ON_FV, {"ladder.order": ""}, "search with --fresh"),
     ],
-    ids=["no routine", "another interface", "written by hand", "an empty order"],
+    ids=["no routine", "another interface", "no core", "written by hand", "an empty order"],
 )
 def test_what_cannot_be_scheduled_gets_a_sentence(own, header, includes, files, sentence):
     folder = own(header, includes)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from generate.schedule.emit import STAMP, emit
 from generate.schedule.machine import DESCRIBED, Core
-from generate.schedule.search import HEAT, first_order, search
+from generate.schedule.search import HEAT, able, first_order, search
 from generate.schedule.trace import ROUTINES, Routine, Step, trace
 from scalarbench.errors import Failure, UserError
 from scalarbench.files import write_atomically
@@ -73,11 +73,11 @@ class Scheduled:
         """Search from the C code's order or the stored one, store the result unless the stored
         order is no worse, and give the cost.
 
-        Those of the named cores that have the step's lanes replace the stored ones.
+        Those of the named cores that can run the step replace the stored ones.
         """
-        fitting = [name for name in cores if DESCRIBED[name].lanes == self.step.lanes]
+        fitting = [name for name in cores if DESCRIBED[name] in able(self.step)]
         if cores and not fitting:
-            raise UserError(f"{self.name} has {self.step.lanes} lanes, and no such core is named")
+            raise UserError(f"{self.name} needs a core with {self.step.lanes} lanes and its units")
         names = list(dict.fromkeys(fitting)) or self.stored_cores()
         fresh, described = fresh or not self.order_file.exists(), _described(names)
         start = first_order(self.step) if fresh else self.stored_order()

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from generate.schedule import compact
-from generate.schedule.machine import CORES, FUSED, INSTRUCTIONS
+from generate.schedule.machine import FUSED, INSTRUCTIONS
 from generate.schedule.search import MEMORY, Placed, Schedule
 from generate.schedule.trace import POINTERS, Routine, Step
 
@@ -233,7 +233,7 @@ def emit(routine: Routine, step: Step, schedule: Schedule, shorten: bool = True)
     return TEMPLATE.format(
         stamp=STAMP,
         function=routine.function,
-        core=" and ".join(core.name for core in schedule.cores or [CORES[step.lanes]]),
+        core=" and ".join(core.name for core in schedule.cores),
         operations=len(schedule.order),
         instructions=len(body),
         guard=out.guard,

@@ -189,5 +189,3 @@ DESCRIBED = {
 DESCRIBED["skylake-long"] = replace(
     DESCRIBED["skylake"], name="Skylake's decoder", width=3, window=72, cautious=False
 )
-# By the number of lanes: the core of an order that names none.
-CORES = {4: DESCRIBED["zen3"], 8: DESCRIBED["zen5"]}

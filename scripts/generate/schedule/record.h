@@ -93,6 +93,13 @@ static int integer_forms;
                  : dvec_blend(x, y, __VA_ARGS__))
 #define vec_permute32(x, from) RECORD("vpermd", 0, from, x)
 #define vec_pick(x, from) RECORD("vpermq", 0, from, x)
+vec vec_exchange(vec x, int distance) {
+  if (distance == 1) return vec_swap_pairs(x);
+  if (VEC_LANES == 4) return RECORD("vpermpd", 0x4e, x);
+  u64 from[VEC_LANES];
+  FOR(i, VEC_LANES) from[i] = i ^ distance;
+  return vec_pick(x, record_constant(from, VEC_LANES));
+}
 #define vec_negate_odds(x) RECORD("negate-odds", 0, x)
 #define vec_add_low52(sum, x, y) RECORD("vpmadd52luq", 0, sum, x, y)
 #define vec_add_high52(sum, x, y) RECORD("vpmadd52huq", 0, sum, x, y)

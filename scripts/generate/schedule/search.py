@@ -13,13 +13,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from generate.schedule.machine import CORES, INSTRUCTIONS, Core
+from generate.schedule.machine import DESCRIBED, INSTRUCTIONS, Core
 from generate.schedule.trace import Node, Step
+from scalarbench.errors import Failure
 from scalarbench.native import compiling, toolchain
 from scalarbench.native.program import Program
 
 MEMORY = -1
 HEAT = 64
+DEFAULTS = "Zen 3", "Zen 5"
 _SOURCES = ("search.c", "graph.h", "allocate.h", "simulate.h")
 
 
@@ -67,6 +69,13 @@ def first_order(step: Step) -> list[int]:
     return order
 
 
+def able(step: Step) -> list[Core]:
+    """The cores that have the step's lanes and all of its instructions, the DEFAULTS first."""
+    units = {INSTRUCTIONS[node.name].unit for node in step.nodes if not node.is_leaf} - {"load"}
+    cores = sorted(DESCRIBED.values(), key=lambda core: core.name not in DEFAULTS)
+    return [x for x in cores if x.lanes == step.lanes and units <= x.units.keys()]
+
+
 def search(
     step: Step,
     order: list[int],
@@ -78,9 +87,12 @@ def search(
 ) -> Schedule:
     """Anneal for that many moves. With none, just allocate registers for `order`.
 
-    The cost is the mean over the cores. With a span, that many operations move at a time.
+    The cost is the mean over the cores, or else that of the first able one.
+    With a span, that many operations move at a time.
     """
-    cores = cores or [CORES[step.lanes]]
+    cores = cores or able(step)[:1]
+    if not cores:
+        raise Failure("no core is described that has all of its instructions")
     words = [moves, heat, span, seed, min(core.registers for core in cores)]
     words += [len(step.nodes), len(step.results), len(order)]
     for node in step.nodes:
