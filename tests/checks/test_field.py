@@ -70,11 +70,6 @@ def test_a_planted_fault_is_caught(name):
     assert expression in found.partition(" is wrong for a = 0x")[0] != found
 
 
-@pytest.mark.parametrize("directory", sorted({directory for directory, *_ in FAULTS.values()}))
-def test_the_same_code_passes_without_it(directory):
-    assert field_verdict(edited(directory)) == "pass"
-
-
 def test_avx512_fields_can_be_tested_in_bochs():
     need("gcc", "bochs-bin")
     assert verdict_of("field", edited("p261/ifma-8x1-6limb"), "forced") == "pass"

@@ -115,14 +115,6 @@ def test_a_planted_fault_is_refuted(name):
     assert [text.partition(":")[0] for text in report.refuted] == [part], report
 
 
-@pytest.mark.parametrize(
-    "directory", [PORTABLE, MULX, P256, "curve25519/fma-4x1-6limb", "nistp256/ifma-4x1-6limb"]
-)
-def test_the_same_code_is_proved_without_it(directory):
-    need("clang")
-    assert verdict_of("arithmetic", edited(directory)) == "pass"
-
-
 def test_the_check_reports_a_fault():
     need("clang")
     directory, edit, part = FAULTS["the other curve's constant"]

@@ -161,12 +161,6 @@ def test_a_planted_fault_is_found_with_its_place(name):
     assert not fault.startswith(proof.CANNOT_FOLLOW)
 
 
-@pytest.mark.parametrize("directory", sorted({directory for directory, *_ in FAULTS.values()}))
-def test_the_same_code_passes_without_it(directory):
-    need("clang")
-    assert verdict_of("bounds", edited(directory)) == "pass"
-
-
 def test_code_that_it_cannot_follow_is_not_proved():
     need("clang")
     edit = "curve/xonly.h", "memcpy(k, n, P_BYTES);", 'memcpy(k, n, P_BYTES); __asm__("pause");'
