@@ -16,6 +16,7 @@ from scalarbench.proofs.x86.processor import Processor
 _LOW = 2**32 - 1
 _ALIGNED = ("vmovapd", "vmovaps", "vmovdqa", "vmovdqa64")
 _MOVES = (*_ALIGNED, "vmovupd", "vmovups", "vmovdqu", "vmovdqu64")
+_SHIFTS = {"vpsllq": terms.shl, "vpsrlq": terms.lshr, "vpsraq": terms.ashr}
 _LANEWISE: dict[str, Callable[[Word, Word, int], Word]] = {
     "vpaddq": terms.add,
     "vpsubq": terms.sub,
@@ -143,8 +144,8 @@ class VectorProcessor(Processor):
         if name in _LANEWISE:
             cleared = "xor" in name and operands[0] == operands[1]
             return [0] * len(x) if cleared else each(_LANEWISE[name], (x, rest[0]), 64)
-        if name in ("vpsllq", "vpsrlq") and type(rest[0]) is int:
-            return each(terms.shl if name == "vpsllq" else terms.lshr, (x, rest * len(x)), 64)
+        if name in _SHIFTS and type(rest[0]) is int:
+            return each(_SHIFTS[name], (x, rest * len(x)), 64)
         if name in ("vaddpd", "vsubpd", "vmulpd"):
             return each(getattr(self.doubles, f"f{name[1:4]}"), (x, rest[0]), 64)
         if found := re.fullmatch(r"vf(n?)m(add|sub)(132|213|231)pd", name):
