@@ -18,38 +18,17 @@ pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="plants x
 X25519 = "curve25519/portable-radix51"
 AVX512 = ["avx512f"]
 SINK = "static volatile u8 sink;\nstatic const volatile u8 table[256] = {1};"
-VECTORS = "#include <immintrin.h>\nstatic long long lanes[16];"
 STACK_NOTE = '.section .note.GNU-stack, "", @progbits\n'
 FUNCTION = ".cfi_startproc\n%s\nret\n.cfi_endproc\n"
 INEXACT = """unsigned mode = __builtin_ia32_stmxcsr(); __builtin_ia32_ldmxcsr(mode | 0x1f80);
              volatile double x = 0x1.8p52; x += 0.25; __builtin_ia32_ldmxcsr(mode);
              if (x != 0x1.8p52) return -1;"""
-TOOLS = {"taint": ["valgrind"], "aarch64": [aarch64.COMPILER, aarch64.QEMU]}
+TOOLS = {"aarch64": [aarch64.COMPILER, aarch64.QEMU]}
 
 
 def asm(text):
     return f'__asm__ volatile("{text}" ::: "memory");'
 
-
-# Leaks that both taint and trace must find.
-LEAKS = {
-    "branch on the scalar": ("a branch", {"before": "if (n[7] & 16) sink = 1;"}),
-    "branch on the point": ("a branch", {"before": "if (p[0] & 1) sink = 1;"}),
-    "branch, fixed base only": ("a branch", {"base": "if (n[3] & 2) sink = 1;"}),
-    "index by the scalar": ("an address", {"before": "sink = table[n[5]];"}),
-    "index by the point": ("an address", {"before": "sink = table[p[5] & 1];"}),
-    "index, fixed base only": ("an address", {"base": "sink = table[n[5]];"}),
-    "a batch that passes over a zero point": (
-        "a branch",
-        {"batch": "if (count > 4 && !memcmp(p + 32 * (count - 1), (u8[32]){0}, 32)) sink = 1;"},
-    ),
-    "index, large batches only": ("an address", {"batch": "if (count > 30) sink = table[p[0]];"}),
-    "index, batches of keys only": ("an address", {"keys": "if (count > 4) sink = table[n[99]];"}),
-    "early exit in memcmp": (
-        "a branch",
-        {"before": "volatile size_t size = 32; sink = memcmp(p, (u8[32]){0}, size) == 0;"},
-    ),
-}
 
 # From a name to the check, what it must say, and the arguments of plant().
 FAULTS = {
@@ -238,70 +217,9 @@ FAULTS = {
         "wrong answer",
         {"on": X25519, "after": "volatile char c = -1; q[0] ^= c > 0;"},
     ),
-    "a call through a secret pointer": (
-        "trace",
-        "a branch depends on a secret",
-        {
-            "top": SINK
-            + "static void a(void) { sink = 1; } static void b(void) { sink = 2; }"
-            + "static void (*volatile f)(void);",
-            "before": "f = (void *)((size_t)a + (n[0] & 1) * ((size_t)b - (size_t)a)); f();",
-        },
-    ),
-    "an index behind a function pointer": (
-        "trace",
-        "an address depends on a secret",
-        {
-            "top": SINK + "static void a(u8 i) { sink = table[i]; } void (*volatile f)(u8) = a;",
-            "before": "f(n[0]);",
-        },
-    ),
-    "a secret mask on a load": (
-        "trace",
-        "the mask of a memory operand",
-        {
-            "features": AVX512,
-            "top": VECTORS,
-            "before": "_mm512_storeu_si512(lanes + 8, _mm512_maskz_loadu_epi64(n[0], lanes));",
-        },
-    ),
-    "a mask that one secret in 2^64 changes": (
-        "trace",
-        "comes from comparing data",
-        {
-            "features": AVX512,
-            "top": VECTORS,
-            "before": "__m512i x = _mm512_broadcast_i64x4(_mm256_loadu_si256((void *)n));"
-            "__mmask8 k = _mm512_cmpeq_epi64_mask(x, _mm512_set1_epi64(12345));"
-            "_mm512_mask_storeu_epi64(lanes, k, x);",
-        },
-    ),
-    "a secret mask in AVX2": (
-        "trace",
-        "the mask of a memory operand",
-        {
-            "features": ["avx2"],
-            "top": VECTORS,
-            "before": "_mm256_maskstore_epi64(lanes, _mm256_loadu_si256((void *)n), (__m256i){1});",
-        },
-    ),
-    "a gather by a secret": (
-        "trace",
-        "an address depends on a secret: `vpgather",
-        {
-            "features": AVX512,
-            "top": VECTORS,
-            "before": "__m512i i = _mm512_cvtepu8_epi64(_mm_loadu_si128((void *)n)) & 7;"
-            "_mm512_storeu_si512(lanes + 8, _mm512_i64gather_epi64(i, lanes, 8));",
-        },
-    ),
-} | {
-    f"{name} ({check})": (check, f"{kind} depends on a secret", {"top": SINK} | code)
-    for name, (kind, code) in LEAKS.items()
-    for check in ("taint", "trace")
 }
 # These have planted faults of their own, in the tests of their packages.
-EXTERNAL = {"bounds", "arithmetic", "field"}
+EXTERNAL = {"bounds", "arithmetic", "field", "taint", "trace"}
 
 
 @pytest.fixture
@@ -333,41 +251,6 @@ def test_the_same_code_passes_without_a_fault(check, tmp_path, one_level):
     assert verdict(check, folder, ours=True) == "pass"
 
 
-def test_a_leak_of_one_compiler_at_one_level_is_found_and_named(tmp_path):
-    need("gcc", "clang", "valgrind")
-    leak = "\n#if __clang__ && __OPTIMIZE_SIZE__\nif (n[0] & 8) sink = 1;\n#endif\n"
-    found = verdict("taint", plant(tmp_path, top=SINK, before=leak), ("gcc", "clang"))
-    assert re.fullmatch(r"fail: a branch depends .* \(smult\.c:\d+\).* \[clang -Os\]", found)
-
-
-def test_avx512_is_traced_at_every_level_in_place_of_taint(tmp_path):
-    need("gcc", *(["bochs-bin"] if cpu.lacks((), tuple(AVX512)) else []))
-    leak = "\n#if __OPTIMIZE_SIZE__\nif (n[0] & 8) sink = 1;\n#endif\n"
-    folder = plant(tmp_path, features=AVX512, top=SINK, before=leak)
-    assert verdict("taint", folder).startswith("n/a: valgrind cannot run AVX-512")
-    assert re.fullmatch(
-        r"fail: a branch .*\(smult\.c:\d+\).* \[gcc -Os\]", verdict("trace", folder)
-    )
-
-
-def test_public_masks_and_secret_masks_on_registers_are_no_leak(tmp_path, one_level):
-    need("gcc", *(["bochs-bin"] if cpu.lacks((), tuple(AVX512)) else []))
-    code = """__m512i x = _mm512_maskz_loadu_epi64(5, lanes); __asm__("" : "+v"(x));
-              x = _mm512_maskz_add_epi64(n[0], x, x); __asm__("" : "+v"(x));
-              _mm512_storeu_si512(lanes, x);"""
-    assert verdict("trace", plant(tmp_path, features=AVX512, top=VECTORS, before=code)) == "pass"
-
-
-@pytest.mark.parametrize(("lane", "expected"), [(64, "pass"), (32, "fail: the mask")])
-def test_only_the_bits_of_a_mask_that_choose_lanes_count(lane, expected, tmp_path, one_level):
-    """Bits 8 to 15 are secret, and only 32-bit lanes read them."""
-    need("gcc", *(["bochs-bin"] if cpu.lacks((), tuple(AVX512)) else []))
-    code = f"""__asm__ volatile("kmovw %0, %%k1; vmovdqu{lane} (%1), %%zmm0%{{%%k1%}}; vzeroupper"
-                                : : "r"(n[0] << 8 | 5), "r"(lanes) : "k1", "xmm0", "memory");"""
-    folder = plant(tmp_path, features=AVX512, top=VECTORS, before=code)
-    assert verdict("trace", folder).startswith(expected)
-
-
 @pytest.mark.skipif(bool(cpu.lacks((), ("avx2", "bmi2", "adx"))), reason="needs AVX2 and ADX")
 def test_taint_follows_instructions_that_valgrind_is_shy_of(tmp_path, one_level):
     """Its CPUID denies ADX, and it cannot decode clang's short form of vmovq."""
@@ -383,11 +266,6 @@ def test_taint_follows_instructions_that_valgrind_is_shy_of(tmp_path, one_level)
 @pytest.mark.parametrize("check", ["taint", "trace"])
 def test_variable_time_code_is_not_passed(check, tmp_path):
     assert verdict(check, plant(tmp_path, leaky=True)).startswith("n/a: variable-time")
-
-
-def test_a_call_out_of_the_directory_is_not_taken_for_traced(tmp_path):
-    folder = plant(tmp_path, top=SINK, before="sink = strnlen((const char *)n, 32);")
-    assert verdict("trace", folder) == "skipped: the trace cannot follow calls of strnlen"
 
 
 def test_stack_and_code_are_measured(tmp_path):

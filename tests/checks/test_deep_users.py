@@ -85,7 +85,7 @@ def test_a_declassified_value_is_no_secret(tmp_path):
     code = "u8 bit = n[0] & 1; crypto_declassify(&bit, 1); if (bit) sink = 1;"
     folder = plant(tmp_path, top=f'#include "crypto_declassify.h"\n{SINK}', before=code)
     assert verdict("taint", folder) == "pass"
-    assert verdict("trace", folder).startswith("n/a: it declassifies")
+    assert verdict("trace", folder) == "pass"
 
 
 @pytest.mark.parametrize("check", ["taint", "trace"])

@@ -134,8 +134,6 @@ def test_the_bugs_of_bochs_are_not_blamed_on_the_code(instruction, expected, tmp
     [
         ("buffers", "q[0] = ((volatile u8 *)p)[32];", "crashes: Segmentation fault"),
         ("buffers", "q[0] = ((volatile u8 *)n)[-1];", "crashes: Segmentation fault"),
-        ("trace", "", "pass"),
-        ("trace", "volatile u8 a[2]; a[n[0] & 1] = 0; (void)a;", "an address depends on a secret"),
         ("abi", "", "pass"),
         ("abi", '__asm__ volatile("vpternlogd $255, %zmm1, %zmm1, %zmm1");', "upper halves"),
         ("sanitizers", "u8 a[20] = {0}, *volatile b = a; q[0] = b[19];", "pass"),

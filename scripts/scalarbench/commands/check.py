@@ -13,7 +13,7 @@ from scalarbench.native.bochs import Emulation
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.toolchain import Setting
 from scalarbench.pipeline import prepare
-from scalarbench.pipeline.targets import Target, choose, is_peer, is_prebuilt
+from scalarbench.pipeline.targets import Target, choose, is_peer
 from scalarbench.runfile import Entry
 from scalarbench.spec import vectors
 from scalarbench.spec.vectors import Vectors
@@ -78,7 +78,7 @@ def command(
     if extra and names and "answers" not in names:
         raise UserError("--vectors is for the check `answers`, which --only leaves out")
     if names:
-        candidates = [Candidate(t, settings, emulation, extra) for t in _directories(targets)]
+        candidates = [Candidate(t, settings, emulation, extra) for t in _deeply(targets, names)]
         entries = _deep(candidates, names, bool(only), out)
     else:
         entries = _plain(targets, settings, extra, emulation)
@@ -91,8 +91,10 @@ def command(
     sys.exit(any(entry.status == "failed" for entry in entries))
 
 
-def _directories(targets: Sequence[Target]) -> list[Implementation]:
-    return [t for t in targets if isinstance(t, Implementation) and not is_prebuilt(t)]
+def _deeply(targets: Sequence[Target], names: Sequence[str]) -> list[Implementation]:
+    """The directories; and for `trace` alone, the library too."""
+    kinds = ["implementation", "foreign", *["library"] * (list(names) == ["trace"])]
+    return [t for t in targets if isinstance(t, Implementation) and t.kind in kinds]
 
 
 def _plain(

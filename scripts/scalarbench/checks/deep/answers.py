@@ -12,7 +12,7 @@ def check(candidate: Candidate) -> None:
 
 def _whole(candidate: Candidate, built: Build) -> None:
     found = answers.checked(
-        candidate.implementation, built.setting, candidate.vectors, candidate.emulated
+        candidate.implementation, built.setting, candidate.vectors, candidate.emulated, listed=True
     )
     if found.deviation:
         raise Failure(found.deviation)

@@ -1,5 +1,6 @@
 """Runs the deep checks, and shows their verdicts as a matrix of implementation against check."""
 
+import contextlib
 import os
 import shutil
 import sys
@@ -28,7 +29,7 @@ from scalarbench.checks.deep import (
 )
 from scalarbench.checks.deep.candidate import Candidate, NotApplicable, Skipped
 from scalarbench.errors import Failure, in_ci
-from scalarbench.native import bochs, cpu, identity, pool
+from scalarbench.native import bochs, cpu, identity, library, pool
 from scalarbench.runfile import Entry, Status
 from scalarbench.terminal import console, display
 
@@ -93,9 +94,7 @@ def run(candidates: Sequence[Candidate], names: Sequence[str], by_name: bool) ->
 
     A check that cannot run fails the entry if it was asked for by name, and in CI.
     """
-    codes = pool.each(
-        lambda c: identity.built(c.implementation, c.settings[0]), candidates, lambda: None
-    )
+    codes = pool.each(_code, candidates, lambda: None)
     if any(CHECKS[name].shares_builds for name in names):
         builds = [built for candidate in candidates for built in candidate.builds]
         with console.progress("Building", len(builds)) as advance:
@@ -123,11 +122,12 @@ def show(entries: Sequence[Entry]) -> None:
             display.short(e.compiler),
         ]
         for e in entries
-        if e.facts
+        if "stack-bytes" in e.facts
     ]
     if sizes:
         console.table("Bytes", ["", ">stack", ">code and tables", "compiler"], sizes)
     console.say()
+    _touching(entries)
     if emulated := [entry.name for entry in entries if entry.detail == bochs.EMULATED]:
         console.say(f"Checks that run the code ran it in Bochs: {', '.join(emulated)}")
     _reasons(entries, "n/a", "n/a", None)
@@ -136,12 +136,21 @@ def show(entries: Sequence[Entry]) -> None:
     _reasons(entries, "fail", "FAILED", "red")
 
 
+def _code(candidate: Candidate) -> str:
+    target, setting = candidate.implementation, candidate.settings[0]
+    if target in library.rows() and not library.lacks():
+        with contextlib.suppress(Failure):
+            target = library.built(target, setting)
+    return identity.built(target, setting)
+
+
 def _entry(
     candidate: Candidate, code: str, checks: dict[str, str], fatal: tuple[str, ...]
 ) -> Entry:
     failed = [name for name, text in checks.items() if text.startswith(fatal)]
     status: Status = "failed" if failed else "ok"
     ran = not any(text.startswith("skipped: ") and "Bochs" in text for text in checks.values())
+    ran &= list(checks) != ["trace"]
     emulated = bochs.EMULATED if candidate.emulated and ran else ""
     target = candidate.implementation
     return Entry(
@@ -155,6 +164,19 @@ def _entry(
         checks=checks,
         code=code,
     )
+
+
+def _touching(entries: Sequence[Entry]) -> None:
+    """What a pass of `trace` leaves to the CPU: that these take a time that no operand changes."""
+    grouped: dict[str, list[str]] = {}
+    for entry in entries:
+        if entry.checks.get("trace") == "pass":
+            kinds = (fact.partition(trace.FACT)[2].replace("-", " ") for fact in entry.facts)
+            grouped.setdefault(", ".join(sorted(filter(None, kinds))), []).append(entry.name)
+    for listed, names in grouped.items():
+        console.say(f"Secrets go through {listed} in: {', '.join(names)}")
+    if grouped:
+        console.say(f"For batches, `trace` holds at the counts {str(trace.COUNTS)[1:-1]}.")
 
 
 def _cell(text: str) -> str:

@@ -38,7 +38,7 @@ def check(candidate: Candidate) -> None:
     if not candidate.implementation.constant_time:
         raise NotApplicable("variable-time: it does not claim to be constant-time")
     if uses_avx512(candidate):
-        raise NotApplicable("valgrind cannot run AVX-512; the trace check covers every level")
+        raise NotApplicable("valgrind cannot run AVX-512; `trace` covers it")
     need("valgrind")
     if reason := candidate.implementation.unsupported:
         raise Skipped(reason)

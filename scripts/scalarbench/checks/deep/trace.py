@@ -1,13 +1,12 @@
-"""The real machine code runs the same instructions on the same addresses for every input tried.
+"""No branch, address, count or mask of the machine code depends on the scalar or the point.
 
-This covers what valgrind cannot run: AVX-512, and the -march=native builds that `bench` times.
+Records a fact, as `secret-floating-point`, for each kind of instruction that touches a secret.
 """
 
-import re
+import dataclasses
+import importlib.util
 
-from scalarbench.checks.deep import probes, taint
 from scalarbench.checks.deep.candidate import (
-    HERE,
     ONLY_SCALARMULT,
     Build,
     Candidate,
@@ -18,90 +17,71 @@ from scalarbench.checks.deep.candidate import (
     needed,
 )
 from scalarbench.errors import Failure
-from scalarbench.native import binutils, build, compiling
-from scalarbench.native.binutils import Instruction
+from scalarbench.native import binutils, build, cpu, library
 from scalarbench.native.identify import DH
-from scalarbench.native.program import Program
+from scalarbench.native.toolchain import Setting
+from scalarbench.operations import FIXED, VARIABLE
 
-# A partial link gathers all the code that is to be traced in one section, with what it takes
-# from static libraries.
-GATHER = b"SECTIONS { .traced : { *(.text .text.*) } }\n"
-REPLACED = ("memcpy", "memmove", "memset", "memcmp", "bcmp")
-# Neither is executed by code that works.
-HARMLESS = {"_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"}
-ENTRIES = ("subject_mult", "subject_base", "subject_batch", "subject_base_batch")
-# The copy lies far from the rest, so that its size moves nothing else.
-LAYOUT = ("-no-pie", f"-Wl,--section-start={probes.SECTION}=0x2000000,--defsym=origin=0")
+FACT = "secret-"
+# Every remainder of eight lanes, two full vectors, and more than the 32 that share an inversion.
+COUNTS = (*range(10), 16, 37)
+_BATCHES = {VARIABLE: "subject_batch", FIXED: "subject_base_batch"}
+_LEVELS = ("portable", "avx2", "ifma")
 
 
 def check(candidate: Candidate) -> None:
-    if not candidate.implementation.constant_time:
+    target = candidate.implementation
+    if not target.constant_time:
         raise NotApplicable("variable-time: it does not claim to be constant-time")
-    need_amd64()
-    for_each(candidate.builds if taint.uses_avx512(candidate) else candidate.timed, _check)
-
-
-def _check(built: Build) -> None:
-    if built.implementation.operation == DH:
+    if target.operation == DH:
         raise NotApplicable(ONLY_SCALARMULT)
-    if "crypto_declassify" in binutils.undefined(*built.unit.objects):
-        raise NotApplicable("it declassifies values, which a trace cannot tell from secrets")
-    gathered = _gather(built)
-    # The drivers refer weakly to the batch entry points, which may be absent.
-    absent = set(build.batch_symbols(built.implementation).values())
-    if outside := sorted(binutils.undefined(gathered) - HARMLESS - absent):
-        raise Skipped(f"the trace cannot follow calls of {', '.join(outside)}")
+    need_amd64()
+    if not importlib.util.find_spec("iced_x86"):
+        raise Skipped("the module iced_x86 is not installed: it is in scalarbench[proof]")
+    if target in library.rows():
+        _check_library(candidate)
+    else:
+        for_each(candidate.builds, lambda built: _prove(candidate, built))
 
-    def link(copy: probes.Copy) -> Program:
-        observer = built.compile("trace.c", flags=[f"-DMAX_PROBES={probes.MAX_PROBES}"])
-        probed = compiling.compile_files({"probed.s": copy.source}, built.plain)
-        return built.observed([observer, probed], [gathered, *LAYOUT])
 
-    # The first link, with an empty copy, fixes the addresses that the real copy refers to.
-    empty = link(probes.copy([], {f"probed_{name}": 0 for name in ENTRIES})).path
-    addresses = binutils.symbols(empty)
-    code = binutils.disassemble("-j", ".traced", empty)
-    if built.implementation.kind != "foreign" and (masked := _masked_by_comparison(code)):
-        where = binutils.source_lines(empty, masked.address)
-        raise Failure(f"{probes.MASK} comes from comparing data: `{masked.text}` in {where}")
-    copy = probes.copy(code, {f"probed_{name}": addresses[name] for name in ENTRIES})
+def _check_library(candidate: Candidate) -> None:
+    """As each compiler builds it, at each level."""
+    if reason := library.lacks():
+        raise Skipped(f"it {reason}")
+    [curve] = [c for c in library.curves() if c.primitive == candidate.implementation.primitive]
+    emulated = candidate.emulation == "forced" or bool(cpu.lacks((), tuple(cpu.FEATURES)))
+    for cc in dict.fromkeys(setting.cc for setting in candidate.settings):
+        for cap, level in enumerate(_LEVELS):
+            adapted = library.adapted(curve, library.install(cc, [curve]), cap)
+            try:
+                _prove(candidate, Build(adapted, Setting(cc, ("-O2",)), emulated), level)
+            except Failure as failure:
+                raise Failure(f"{failure} [{cc}, level {level}]") from failure
+
+
+def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
+    from scalarbench.proofs.constant_time import engine, proof
+
+    target = built.implementation
+    if target.unsupported and not built.emulated:
+        raise Skipped(target.unsupported)
+    with needed("the check's own engine"):
+        own = engine.unit(built.setting.cc)
+    # The engine stands in for Bochs, so the program need not be static.
+    setting = dataclasses.replace(built.setting, libraries=())
+    program = build.linked(target, [own, *built.subject()], setting, engine.LINKING).path
+    defined = binutils.symbols(*built.unit.objects)
+    entries = [_BATCHES[op] for op, name in build.batch_symbols(target).items() if name in defined]
+    batches = [proof.Call(entry, count) for entry in entries for count in COUNTS]
+    batches += [proof.Call(entry, 3, awkward=True) for entry in entries]
     try:
-        built.must_answer_as_usual(link(copy), [*built.sample(40, 10), *built.batches()])
-    except Failure as failure:
-        word, *numbers = str(failure).split()
-        if word != "probes":
-            raise
-        # One secret branch can upset all the probes that follow it, so branches are named first.
-        differing = [copy.probes[int(number)] for number in numbers]
-        kind, address = min(differing, key=lambda probe: probe[0] != probes.BRANCH)
-        text = next(instruction.text for instruction in code if instruction.address == address)
-        where = binutils.source_lines(empty, address)
-        raise Failure(f"{kind} depends on a secret: `{text}` in {where}") from failure
+        kinds = proof.prove(program, batches, _lacking() if built.emulated else (), level)
+    except proof.NeedsCpu as reason:
+        raise Skipped(f"under {built.label}, {reason}") from None
+    candidate.facts |= {FACT + kind.name.lower().replace("_", "-"): 1 for kind in sorted(kinds)}
 
 
-def _masked_by_comparison(code: list[Instruction]) -> Instruction | None:
-    """The first access to memory under a mask that a vector comparison wrote, in program order.
-
-    A comparison may hold for so few secrets that none of the traced inputs shows it.
-    """
-    compared: dict[str, bool] = {}
-    for instruction in code:
-        mask = re.search(r"\{(%k\d)\}", instruction.operands)
-        if mask and "(" in instruction.operands and compared.get(mask[1]):
-            return instruction
-        if written := re.search(r"(%k\d)(\{%k\d\})?$", instruction.operands):
-            sources = re.findall(r"%k\d", instruction.operands[: written.start()])
-            from_vectors = instruction.mnemonic.startswith("v")
-            compared[written[1]] = from_vectors or any(map(compared.get, sources))
-    return None
-
-
-def _gather(built: Build) -> str:
-    sources = {"gather.ld": GATHER, "strings.c": (HERE / "trace_strings.c").read_bytes()}
-    strings = compiling.compile_files(sources, built.plain)
-    wraps = [f"-Wl,--wrap={name}" for name in REPLACED]
-    options = ["-r", "-nostdlib", "-T", str(strings.folder / "gather.ld"), *wraps]
-    archives = [name for name in build.libraries(built.implementation) if name.endswith(".a")]
-    units = [*built.subject(), strings]
-    with needed("as one object for the trace, it"):
-        return str(compiling.link(units, built.plain, [*options, *archives]))
+def _lacking() -> tuple[str, ...]:
+    """The decoder's names for AVX-512, and for whatever else this CPU lacks."""
+    absent = [names[0] for feature, names in cpu.FEATURES.items() if feature not in cpu.features()]
+    return ("AVX512", *(name.upper() for name in absent if "512" not in name))

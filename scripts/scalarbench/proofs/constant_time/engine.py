@@ -1,0 +1,181 @@
+"""Drives engine.c, and decodes the code that it comes to."""
+
+import contextlib
+import math
+import os
+import signal
+import struct
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from iced_x86 import Decoder
+
+from scalarbench.errors import Failure
+from scalarbench.native import binutils, compiling, process
+from scalarbench.native.program import time_limit
+from scalarbench.native.toolchain import Setting
+from scalarbench.proofs.constant_time import steps, translate
+from scalarbench.proofs.constant_time.steps import Kind, Stop
+
+# The program loads where it was linked, and binds the symbols of libraries before any call.
+LINKING = ("-no-pie", "-Wl,-z,now")
+BLOCK_BYTES = 8192
+
+
+class Request(IntEnum):
+    WRITE = auto()
+    READ = auto()
+    TAINT = auto()
+    CALL = auto()
+    FOLLOW = auto()
+    SETTLE = auto()
+
+
+class Stopped(Exception):
+    """The engine cannot go on. `secret` says that a secret is why, and not an unknown value."""
+
+    def __init__(self, stop: Stop, secret: bool, where: str) -> None:
+        self.stop, self.secret, self.where = stop, secret, where
+
+
+class _Mapping(NamedTuple):
+    start: int
+    end: int
+    offset: int
+    path: Path
+
+
+def unit(cc: str) -> compiling.Unit:
+    """What to link the code with."""
+    files = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("*.[ch]")}
+    files["definitions.h"] = steps.definitions(Request)
+    return compiling.compile_files(files, Setting(cc, ("-O2", "-Wextra", "-fno-strict-aliasing")))
+
+
+@contextlib.contextmanager
+def started(program: Path, lacking: tuple[str, ...] = ()) -> Iterator["Engine"]:
+    """Instructions of the decoder's features that begin with one of `lacking` are never run."""
+    pipe, environment = subprocess.PIPE, os.environ | {"LD_BIND_NOW": "1"}
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen([program], stdin=pipe, stdout=pipe, stderr=log, env=environment) as child,
+    ):
+        try:
+            yield Engine(program, lacking, child, log)
+        finally:
+            child.kill()
+
+
+class Engine:
+    def __init__(
+        self,
+        program: Path,
+        lacking: tuple[str, ...],
+        child: "subprocess.Popen[bytes]",
+        log: IO[bytes],
+    ) -> None:
+        self._program, self.lacking, self._child, self._log = program, lacking, child, log
+        self._mappings: list[_Mapping] = []
+        # What has touched a secret so far.
+        self.kinds: set[Kind] = set()
+        # The address of a megabyte for arguments.
+        self.buffers, constructors, size = self._words(3)
+        for (constructor,) in struct.iter_unpack("<Q", self.read(constructors, size)):
+            if lacking:
+                self.follow(constructor, (), exact=True)
+            else:
+                self.call(constructor, ())
+
+    def write(self, address: int, data: bytes, secret: bool) -> None:
+        self._ask(Request.WRITE, address, len(data), secret)
+        self._send(data)
+
+    def read(self, address: int, size: int) -> bytes:
+        self._ask(Request.READ, address, size)
+        return self._receive(size)
+
+    def word(self, address: int) -> int:
+        return int.from_bytes(self.read(address, 8), "little")
+
+    def taint(self, address: int, size: int) -> bytes:
+        """For each byte: 1 if it is secret, plus 2 if it is unknown."""
+        self._ask(Request.TAINT, address, size)
+        return self._receive(size)
+
+    def call(self, function: int, arguments: Sequence[int]) -> None:
+        """Lets the CPU run the function by itself."""
+        self._ask(Request.CALL, function, *arguments)
+        self._words(5)
+
+    def follow(self, function: int, arguments: Sequence[int], exact: bool) -> int:
+        """Returns rax, or raises Stopped. Only an `exact` run computes the values of secrets."""
+        padded = [*arguments, 0, 0, 0, 0][:4]
+        self._ask(Request.FOLLOW, function, *padded, exact, "AVX512" in self.lacking)
+        while (report := self._words(5))[0] == Stop.UNTRANSLATED:
+            block = translate.block(self._code(report[1]), report[1], self.lacking)
+            self._send(struct.pack("<Q", len(block)) + block)
+        stop, address, secret, caller, kinds = report
+        self.kinds = {kind for kind in Kind if kinds >> kind & 1}
+        if stop != Stop.RETURNED:
+            raise Stopped(Stop(stop), bool(secret), self._where(address, caller))
+        return self.word(steps.VALUES)
+
+    def settle(self, widen: bool) -> bool:
+        """Whether the program's static data has changed; see `settle` in engine.c."""
+        self._ask(Request.SETTLE, widen)
+        return bool(self._words(1)[0])
+
+    def _mapping(self, address: int) -> _Mapping:
+        """Code is read from its file, so it must be where nothing can have changed it."""
+        if not self._mappings:
+            for line in Path(f"/proc/{self._child.pid}/maps").read_bytes().splitlines():
+                span, rights, offset, *_, path = os.fsdecode(line).split(maxsplit=5)
+                if rights.startswith("r-x") and os.path.isabs(path):
+                    start, end = (int(each, 16) for each in span.split("-"))
+                    self._mappings.append(_Mapping(start, end, int(offset, 16), Path(path)))
+        for mapping in self._mappings:
+            if mapping.start <= address < mapping.end:
+                return mapping
+        raise Stopped(Stop.REFUSED, False, "code that is writable, or in no file")
+
+    def _code(self, address: int) -> bytes:
+        mapping = self._mapping(address)
+        with mapping.path.open("rb") as file:
+            file.seek(mapping.offset + address - mapping.start)
+            return file.read(min(BLOCK_BYTES, mapping.end - address))
+
+    def _where(self, address: int, caller: int) -> str:
+        text = f"`{Decoder(64, self._code(address), ip=address).decode():g}`"
+        if (path := self._mapping(address).path).samefile(self._program):
+            return f"{text} in {binutils.source_lines(self._program, address)}"
+        return f"{text} in {path.name}, from {binutils.source_lines(self._program, caller)}"
+
+    def _ask(self, request: Request, *words: int) -> None:
+        padded = [request, *words, *[0] * 6][:7]
+        self._send(struct.pack("<8Q", *padded, math.ceil(time_limit())))
+
+    def _send(self, data: bytes) -> None:
+        assert self._child.stdin
+        # If the engine has ended, the next reply says why.
+        with contextlib.suppress(BrokenPipeError):
+            view = memoryview(data)
+            while view:
+                view = view[os.write(self._child.stdin.fileno(), view) :]
+
+    def _words(self, count: int) -> tuple[int, ...]:
+        return struct.unpack(f"<{count}Q", self._receive(8 * count))
+
+    def _receive(self, size: int) -> bytes:
+        assert self._child.stdout
+        if len(data := self._child.stdout.read(size)) == size:
+            return data
+        if (status := self._child.wait()) == -signal.SIGALRM:
+            raise Failure(f"hangs: no answer within {time_limit():g} s")
+        if status < 0:
+            raise Failure(f"crashes: {signal.strsignal(-status)}")
+        self._log.seek(0)
+        raise Failure(process.first_line(self._log.read()) or f"exits with status {status}")

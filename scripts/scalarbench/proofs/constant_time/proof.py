@@ -1,0 +1,121 @@
+"""Follows each entry point of a program that has drivers/subject.h and the engine."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from scalarbench.errors import Failure
+from scalarbench.native import binutils
+from scalarbench.proofs.constant_time import engine
+from scalarbench.proofs.constant_time.engine import Engine, Stopped
+from scalarbench.proofs.constant_time.steps import Kind, Stop
+
+_SPACING = 1 << 18
+_DEPENDENTS = {
+    Stop.BRANCH: "a branch",
+    Stop.ADDRESS: "an address",
+    Stop.MASK: "the mask of a memory operand",
+    Stop.COUNT: "the count of a string instruction",
+    Stop.SHIFT: "the count of a shift",
+    Stop.OPERAND: "an instruction whose time varies with its operands",
+    Stop.MODE: "the floating-point mode",
+}
+
+
+class NeedsCpu(Exception):
+    """The path depends on a public value that only a CPU with more instructions can compute."""
+
+
+@dataclass(frozen=True)
+class Call:
+    # A function of subject.h.
+    entry: str
+    count: int = 1
+    # Whether the buffers are unaligned, and the result takes the place of the point.
+    awkward: bool = False
+
+
+def prove(
+    program: Path, batches: Sequence[Call], lacking: tuple[str, ...] = (), level: str = ""
+) -> set[Kind]:
+    """Returns what touches secrets. Raises Failure or NeedsCpu.
+
+    `lacking` is as for the engine. A library must say that it runs at `level`.
+    """
+    symbols = binutils.symbols(program)
+    singles = [Call(e, 1, a) for a in (False, True) for e in ("subject_base", "subject_mult")]
+    # It is quicker not to compute the values of secrets, but a declassified one is needed.
+    for exact in (False, True):
+        try:
+            with engine.started(program, lacking) as running:
+                run = _Run(running, symbols, exact)
+                if level and level not in run.library():
+                    raise NeedsCpu(f"this CPU does not reach the level {level}")
+                run.everything([*singles, *batches])
+                return running.kinds
+        except Stopped as stopped:
+            if stopped.stop == Stop.REFUSED:
+                raise Failure(f"the proof cannot follow {stopped.where}") from None
+            what, where = _DEPENDENTS[stopped.stop], stopped.where
+            if stopped.secret:
+                raise Failure(f"{what} depends on a secret: {where}") from None
+    if lacking:
+        raise NeedsCpu(f"{what} depends on a value that this CPU cannot compute: {where}")
+    raise Failure(f"{what} depends on static data that changes from call to call: {where}")
+
+
+class _Run:
+    def __init__(self, running: Engine, symbols: dict[str, int], exact: bool) -> None:
+        self.engine, self.symbols, self.exact = running, symbols, exact
+        self.point_bytes, self.scalar_bytes = (
+            running.word(symbols[name]) for name in ("subject_bytes", "subject_scalarbytes")
+        )
+        # The first call's result, so that any primitive gets a point of its own.
+        self.point = bytes(self.point_bytes)
+
+    def library(self) -> str:
+        text = self.engine.follow(self.symbols["subject_library"], (), exact=True)
+        return self.engine.read(text, 64).partition(b"\0")[0].decode(errors="replace")
+
+    def everything(self, calls: Sequence[Call]) -> None:
+        self.engine.settle(widen=False)
+        self.point = first = self._follow(calls[0], exact=True)
+        second = self._follow(calls[1], exact=True)
+        for call in calls[2:]:
+            self._follow(call, self.exact)
+        has_state = False
+        while self.engine.settle(widen=has_state):
+            has_state = True
+            for call in calls:
+                self._follow(call, self.exact)
+        # An instruction that reads more than the prover loads for it would spoil an answer.
+        comparable = not self.engine.lacking and not has_state
+        if comparable and (first, second) != (self._answer(calls[0]), self._answer(calls[1])):
+            raise Failure("the proof's run gives another answer than the CPU's own")
+
+    def _follow(self, call: Call, exact: bool) -> bytes:
+        q, n, p, count = self._arguments(call)
+        if not call.entry.endswith("batch"):
+            self.engine.follow(self.symbols["subject_prepare"], (n, p), exact)
+        self.engine.follow(self.symbols[call.entry], (q, n, p, count), exact)
+        return self.engine.read(q, self.point_bytes)
+
+    def _answer(self, call: Call) -> bytes:
+        q, n, p, count = self._arguments(call)
+        self.engine.call(self.symbols["subject_prepare"], (n, p))
+        self.engine.call(self.symbols[call.entry], (q, n, p, count))
+        return self.engine.read(q, self.point_bytes)
+
+    def _arguments(self, call: Call) -> tuple[int, int, int, int]:
+        """The bytes around the arguments are secret too."""
+        q, n, p = (self.engine.buffers + _SPACING * i + call.awkward * i for i in (1, 2, 3))
+        q = p if call.awkward else q
+        scalars = random.Random(call.entry).randbytes(call.count * self.scalar_bytes)
+        margin = bytes(64)
+        for address, data in (q, bytes(len(self.point) * call.count)), (n, scalars):
+            self.engine.write(address - 64, margin + data + margin, secret=True)
+        if "base" in call.entry:
+            return q, n, 0, call.count
+        self.engine.write(p - 64, margin + self.point * call.count + margin, secret=True)
+        return q, n, p, call.count

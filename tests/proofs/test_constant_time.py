@@ -1,0 +1,330 @@
+"""`trace` on planted leaks, most of which no input ever triggers, with `taint` beside it."""
+
+import dataclasses
+import platform
+import re
+import shutil
+
+import pytest
+
+from planted import plant, verdict, verdict_of
+from scalarbench import paths
+from scalarbench.checks.deep.candidate import Candidate
+from scalarbench.native import catalog, cpu, toolchain
+from support import need, scalarbench
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="plants x86-64 code")
+
+TOP = """
+#include <stdlib.h>
+#include "crypto_declassify.h"
+#include "randombytes.h"
+static volatile u8 sink;
+static const volatile u8 table[256] = {1};
+static long long lanes[64];
+static uint64_t word(const u8 *bytes) { uint64_t x; memcpy(&x, bytes, 8); return x; }
+#define RARE(bytes) (word(bytes) == 0x5a3c9e175a3c9e17)
+static void one(void) { sink = 1; }
+static void two(void) { sink = 2; }
+"""
+BRANCH, ADDRESS, MASK = "a branch", "an address", "the mask of a memory operand"
+VARIES = "an instruction whose time varies with its operands"
+
+
+def asm(text, *features):
+    """rax is secret, and rbx points to `lanes`. `jz 1f` and the like pass over a `pause`."""
+    escaped = re.sub(r"[%{}]", r"%\g<0>", text)
+    code = f"""uint64_t x = word(n); __asm__ volatile("{escaped}; pause; 1:" : "+a"(x) : "b"(lanes)
+               : "rcx", "rdx", "rsi", "rdi", "xmm0", "xmm1", "xmm2", "cc", "memory");"""
+    return {"before": code, "features": features}
+
+
+def avx512(text):
+    return asm(text, "avx512f", "avx512vl", "avx512dq", "avx512bw")
+
+
+FOR_BOTH = {
+    "the scalar": (BRANCH, {"before": "if (RARE(n)) sink = 1;"}),
+    "the point": (BRANCH, {"before": "if (RARE(p + 24)) sink = 1;"}),
+    "the result": (BRANCH, {"after": "if (RARE(q)) sink = 1;"}),
+    "fixed base only": (BRANCH, {"base": "if (RARE(n)) sink = 1;"}),
+    "a load": (ADDRESS, {"before": "sink = table[RARE(p)];"}),
+    "a store": (ADDRESS, {"base": "((volatile long long *)lanes)[RARE(n)] = 0;"}),
+    "a batch's last point": (
+        BRANCH,
+        {"batch": "if (count > 4 && RARE(p + 32 * count - 8)) one();"},
+    ),
+    "large batches": (ADDRESS, {"batch": "if (count > 32) sink = table[p[0]];"}),
+    "batches of keys": (BRANCH, {"batch": "", "keys": "if (count == 7 && RARE(n + 64)) one();"}),
+    "memcmp": (BRANCH, {"before": "volatile size_t k = 32; sink = !memcmp(p, (u8[32]){0}, k);"}),
+    "through memcpy": (
+        BRANCH,
+        {"before": "volatile size_t k = 29; u8 a[32]; memcpy(a, n, k); if (RARE(a + 21)) one();"},
+    ),
+    "through memset": (
+        BRANCH,
+        {"before": "volatile size_t k = 9; u8 a[32]; memset(a, *n, k); if (RARE(a)) one();"},
+    ),
+    "through the heap": (
+        BRANCH,
+        {"before": "u8 *volatile a = malloc(8); memcpy(a, n, 8); if (RARE(a)) one(); free(a);"},
+    ),
+    "a call through a pointer": (
+        "",
+        {"before": "((void (*)(void))((size_t)one + RARE(n) * ((size_t)two - (size_t)one)))();"},
+    ),
+    "sbb of a register from itself": (BRANCH, asm("cmp $1, %rax; sbb %ecx, %ecx; jz 1f")),
+    "a high byte": (
+        BRANCH,
+        asm("xor %ecx, %ecx; mov %al, %ch; mov $0, %cl; test %ecx, %ecx; jz 1f"),
+    ),
+    "a carry": (BRANCH, asm("movzbl %al, %ecx; add $1, %ecx; test %ch, %ch; jz 1f")),
+    "cmov": (
+        ADDRESS,
+        asm(
+            "lea 8(%rbx), %rcx; test %rax, %rax; cmovz %rbx, %rcx;"
+            "mov (%rcx), %rdx; mov %rdx, 16(%rbx)"
+        ),
+    ),
+    "xchg with memory": (BRANCH, asm("xchg %rax, (%rbx); cmpq $7, (%rbx); jnz 1f")),
+    "across cache lines": (
+        BRANCH,
+        asm("mov %rbx, %rcx; or $63, %rcx; mov %rax, (%rcx); cmpb $7, 7(%rcx); jnz 1f"),
+    ),
+    "a double": (
+        BRANCH,
+        asm("cvtsi2sd %rax, %xmm0; xorps %xmm1, %xmm1; comisd %xmm0, %xmm1; jnz 1f"),
+    ),
+    "the upper half that SSE keeps": (
+        BRANCH,
+        asm(
+            "vmovq %rax, %xmm0; vpbroadcastq %xmm0, %ymm0; pxor %xmm0, %xmm0; vptest %ymm0, %ymm0;"
+            "vzeroupper; jnz 1f",
+            "avx2",
+        ),
+    ),
+}
+FOR_TRACE = {
+    # Valgrind 3.19 passes this one.
+    "a flag that inc keeps": (BRANCH, asm("cmp $1, %rax; mov $1, %ecx; inc %ecx; jnc 1f")),
+    "in place only": (BRANCH, {"before": "if (q == p && RARE(n)) sink = 1;"}),
+    "unaligned only": (BRANCH, {"base": "if ((size_t)n % 8 && RARE(n)) sink = 1;"}),
+    "the last call's secret": (
+        BRANCH,
+        {"before": "static u8 old[8]; if (RARE(old)) one(); memcpy(old, n, 8);"},
+    ),
+    "what was on the stack": (BRANCH, asm("cmpq $7, -4000(%rsp); jnz 1f")),
+    "random bytes": (BRANCH, {"before": "u8 a[8]; randombytes(a, 8); if (RARE(a)) one();"}),
+    "beside a declassified byte": (
+        BRANCH,
+        {"before": "u8 a[2] = {n[0], n[1]}; crypto_declassify(a, 1); if (a[1] == 7) one();"},
+    ),
+    "the length of memcpy": (BRANCH, {"before": "memcpy(lanes, p, 8 + RARE(n)); sink = *lanes;"}),
+    "a prefetch": (ADDRESS, asm("prefetcht0 (%rbx, %rax)")),
+    "a return address": (BRANCH, asm("sub $128, %rsp; push %rax; ret")),
+    "the stack pointer": (ADDRESS, asm("and $16, %eax; sub %rax, %rsp; push %rax")),
+    "jrcxz": (BRANCH, asm("mov %rax, %rcx; jrcxz 1f")),
+    "a bit's number": (ADDRESS, asm("movzbl %al, %eax; bt %rax, (%rbx)")),
+    "rep stos": ("the count of a string", asm("movzbl %al, %ecx; mov %rbx, %rdi; rep stosb")),
+    "rep movs": (ADDRESS, asm("mov %rbx, %rdi; lea (%rbx, %rax), %rsi; mov $1, %ecx; rep movsb")),
+    "through rep movs": (
+        BRANCH,
+        asm(
+            "mov %rax, (%rbx); mov %rbx, %rsi; lea 8(%rbx), %rdi; mov $8, %ecx; rep movsb;"
+            "cmpb $7, 15(%rbx); jnz 1f"
+        ),
+    ),
+    "a flag that no shift changes": (
+        BRANCH,
+        asm("xor %ecx, %ecx; xor %edx, %edx; test %rax, %rax; shl %cl, %edx; jnz 1f"),
+    ),
+    "a shift": ("the count of a shift", asm("mov %eax, %ecx; shl %cl, %rdx")),
+    "a division": (VARIES, asm("xor %edx, %edx; mov $7, %ecx; div %rcx")),
+    "a square root": (VARIES, asm("mov %rax, (%rbx); sqrtsd (%rbx), %xmm0")),
+    "pext": (VARIES, asm("pext %rax, %rbx, %rcx", "bmi2")),
+    "a sticky exception": (
+        BRANCH,
+        asm("cvtsi2sd %rax, %xmm0; stmxcsr (%rbx); testb $32, (%rbx); jz 1f"),
+    ),
+    "the rounding mode": ("the floating-point mode", asm("mov %eax, (%rbx); ldmxcsr (%rbx)")),
+    "a mask of AVX2": (MASK, asm("vmovq %rax, %xmm0; vpmaskmovq %ymm1, %ymm0, (%rbx)", "avx2")),
+    "a gather of AVX2": (
+        ADDRESS,
+        asm(
+            "vmovq %rax, %xmm0; vpxor %xmm1, %xmm1, %xmm1; vpgatherqq %ymm1, (%rbx, %ymm0), %ymm2",
+            "avx2",
+        ),
+    ),
+    "a masked load": (MASK, avx512("kmovw %eax, %k1; vmovdqu64 (%rbx), %zmm0{%k1}{z}")),
+    "a masked operand": (MASK, avx512("kmovw %eax, %k1; vpblendmq (%rbx), %zmm0, %zmm0{%k1}")),
+    "a mask's second byte": (
+        MASK,
+        avx512("mov $5, %al; kmovw %eax, %k1; vpackssdw (%rbx), %ymm0, %ymm0{%k1}"),
+    ),
+    "a compared mask": (
+        MASK,
+        avx512(
+            "vpbroadcastq %rax, %zmm0; vptestnmq %zmm0, %zmm0, %k1; vmovdqu64 %zmm0, (%rbx){%k1}"
+        ),
+    ),
+    "kortest": (
+        BRANCH,
+        avx512("vpbroadcastq %rax, %zmm0; vptestmq %zmm0, %zmm0, %k1; kortestb %k1, %k1; jnz 1f"),
+    ),
+    "a lane that a mask keeps": (
+        BRANCH,
+        avx512(
+            "vmovq %rax, %xmm0; mov $2, %ecx; kmovw %ecx, %k1; vpxorq %zmm1, %zmm1, %zmm0{%k1};"
+            "vmovq %xmm0, %rcx; jrcxz 1f"
+        ),
+    ),
+    "a scatter": (
+        ADDRESS,
+        avx512("vmovq %rax, %xmm0; kxnorw %k0, %k0, %k1; vpscatterqq %zmm1, (%rbx, %zmm0){%k1}"),
+    ),
+    "through a scatter": (
+        BRANCH,
+        avx512(
+            "mov $8, %ecx; vpbroadcastq %rcx, %zmm0; vpbroadcastq %rax, %zmm1;"
+            "kxnorw %k0, %k0, %k1; vpscatterqq %zmm1, (%rbx, %zmm0, 2){%k1};"
+            "cmpq $7, 16(%rbx); jnz 1f"
+        ),
+    ),
+    "through a gather": (
+        BRANCH,
+        avx512(
+            "mov %rax, 8(%rbx); mov $1, %ecx; vpbroadcastd %ecx, %ymm0; vpxor %xmm1, %xmm1, %xmm1;"
+            "kxnorw %k0, %k0, %k1; vpgatherdq (%rbx, %ymm0, 8), %zmm1{%k1};"
+            "vptest %ymm1, %ymm1; jnz 1f"
+        ),
+    ),
+}
+HARMLESS = {
+    "a cleared register": asm("xor %eax, %eax; test %eax, %eax; jz 1f"),
+    "a low byte": asm("mov $1, %al; add %eax, %eax; and $255, %eax; jnz 1f"),
+    "wiped memory": {
+        "before": "volatile size_t k = 21; u8 a[32]; memcpy(a, n, 32); memset(a, 0, k);"
+        "if (a[20]) one();"
+    },
+    "a public division": asm("mov $9, %eax; xor %edx, %edx; mov $7, %ecx; div %rcx"),
+    "a declassified value": {
+        "before": "u8 a = n[0] * p[1] % 2; crypto_declassify(&a, 1); sink = table[a];"
+    },
+    "a table made at the first call": {"base": "static u8 made; if (!made) made = 1, one();"},
+    "a count of calls": {"base": "sink++;"},
+    "a secret mask on registers": avx512("kmovw %eax, %k1; vpaddq %zmm0, %zmm0, %zmm0{%k1}"),
+    "a mask's unused byte": avx512(
+        "mov $5, %al; kmovw %eax, %k1; vpaddq (%rbx), %zmm0, %zmm0{%k1}"
+    ),
+    "a vector of addresses": avx512(
+        "vpbroadcastq %rbx, %zmm0; movq $8, (%rbx); vpaddq (%rbx){1to8}, %zmm0, %zmm0;"
+        "vextracti32x4 $3, %zmm0, %xmm1; vpextrq $1, %xmm1, %rcx; mov %rax, (%rcx)"
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def one_build(monkeypatch):
+    need("gcc")
+    monkeypatch.setattr(toolchain, "LEVELS", ("-O2",))
+    monkeypatch.setattr(Candidate, "builds", Candidate.limited)
+
+
+def verdicts(tmp_path, code):
+    """Those of `trace` on this CPU, and as on one without AVX-512."""
+    folder = plant(tmp_path, top=TOP, **code)
+    wide = "avx512f" in code.get("features", ())
+    return [verdict("trace", folder, emulation=e) for e in ("if needed", "forced")[: 1 + wide]]
+
+
+@pytest.mark.parametrize("name", FOR_BOTH | FOR_TRACE)
+def test_a_leak_is_found(name, tmp_path):
+    what, code = (FOR_BOTH | FOR_TRACE)[name]
+    for found in verdicts(tmp_path, code):
+        assert re.match(rf"fail: {what}.* depends on a secret: `.*` in .*\(smult\.c:\d+\)", found)
+
+
+@pytest.mark.parametrize("name", FOR_BOTH)
+def test_valgrind_agrees(name, tmp_path):
+    need("valgrind")
+    what, code = FOR_BOTH[name]
+    if reason := cpu.lacks((), code.get("features", ())):
+        pytest.skip(reason)
+    found = verdict("taint", plant(tmp_path, top=TOP, **code))
+    assert re.match(f"fail: {what}.* depends on a secret", found)
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_what_is_no_leak_passes(name, tmp_path):
+    assert set(verdicts(tmp_path, HARMLESS[name])) == {"pass"}
+
+
+@pytest.mark.parametrize("check", ["taint", "trace"])
+def test_the_same_code_passes_without_a_leak(check, tmp_path):
+    need("valgrind")
+    assert verdict(check, plant(tmp_path, top=TOP, batch="")) == "pass"
+
+
+@pytest.mark.parametrize(
+    "text", ["rdtsc", "fldz", "movq %rax, %mm0", "syscall", "repe cmpsb", "std", "pushfq", "xlatb"]
+)
+def test_an_instruction_that_it_does_not_know_fails(text, tmp_path):
+    [found] = verdicts(tmp_path, asm(text))
+    assert found.startswith("fail: the proof cannot follow `")
+
+
+def test_code_that_could_change_fails(tmp_path):
+    files = {"a.s": '.section .open, "awx"; .globl open_code; open_code: ret\n'}
+    folder = plant(tmp_path, top="void open_code(void);", before="open_code();", files=files)
+    assert verdict("trace", folder).startswith(
+        "fail: the proof cannot follow code that is writable"
+    )
+
+
+def test_a_leak_that_waits_for_the_millionth_call_fails(tmp_path):
+    code = "static int calls; if (++calls == 1000000 && RARE(n)) one();"
+    [found] = verdicts(tmp_path, {"before": code})
+    assert found.startswith("fail: a branch depends on static data that changes from call to call")
+
+
+def test_a_path_that_only_avx512_can_compute_is_not_guessed(tmp_path):
+    code = avx512("vpxor %xmm0, %xmm0, %xmm0; vpabsq %zmm0, %zmm0; vmovq %xmm0, %rcx; jrcxz 1f")
+    assert "this CPU cannot compute: `jrcxz" in verdicts(tmp_path, code)[1]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [("*(volatile u8 *)8 = 0;", "fail: crashes: Segm"), ("for (;;) sink = 0;", "fail: hangs")],
+)
+def test_a_crash_and_a_hang_are_named(code, expected, tmp_path, monkeypatch):
+    monkeypatch.setenv("SCALARBENCH_TIMEOUT", "1")
+    assert verdicts(tmp_path, {"before": code})[0].startswith(expected)
+
+
+@pytest.mark.parametrize("check", ["taint", "trace"])
+def test_a_leak_of_one_compiler_at_one_level_is_named(check, tmp_path, monkeypatch):
+    need("clang", "valgrind")
+    monkeypatch.setattr(toolchain, "LEVELS", ("-O2", "-Os"))
+    leak = "\n#if __clang__ && __OPTIMIZE_SIZE__\nif (RARE(n)) sink = 1;\n#endif\n"
+    found = verdict(check, plant(tmp_path, top=TOP, before=leak), ("gcc", "clang"))
+    assert re.fullmatch(r"fail: a branch depends .* \(smult\.c:\d+\).* \[clang -Os\]", found)
+
+
+def test_a_leak_of_the_timed_build_alone_fails_the_command(tmp_path):
+    leak = "\n#ifdef TIMED\nif (RARE(n)) sink = 1;\n#endif\n"
+    arguments = ("check", "--only=trace", "--cc=gcc", "--with", plant(tmp_path, top=TOP, base=leak))
+    done = scalarbench(*arguments, "planted", "--cflags=-O2 -DTIMED")
+    assert done.returncode == 1 and "[gcc -O2 -DTIMED]" in done.stdout
+    done = scalarbench(*arguments, "planted", "--cflags=-O2")
+    assert done.returncode == 0 and "integer arithmetic" in done.stdout
+    assert "floating point" not in done.stdout and "the counts 0, 1, 2" in done.stdout
+
+
+def test_a_rare_branch_in_the_ifma_assembly_fails_without_avx512(tmp_path):
+    [original] = catalog.select(catalog.ours(), ["curve25519/ifma-8x1-5limb"])
+    folder = shutil.copytree(original.path, tmp_path / "copy", ignore=lambda *_: ["common"])
+    (folder / "common").symlink_to(paths.COMMON)
+    leak = ".Lstep: cmpl $0x5a3c9e17, 4(%rdx); jne 9f; pause; 9:"
+    (folder / "ladder.S").write_text((folder / "ladder.S").read_text().replace(".Lstep:", leak))
+    found = verdict_of("trace", dataclasses.replace(original, path=folder), "forced")
+    assert re.match(r"fail: a branch depends on a secret: `jne .*\(ladder\.S:\d+\)", found)
