@@ -13,9 +13,6 @@ OUTPUTS: dict[str, Path] = {
     for name in ("e521", "nistp256", "nistp384", "nistp521")
 }
 TEETH = 6
-# For the two curves of 521 bits. The others have fewer.
-COMBS = 22
-WORDS = 9
 # QUAD_SHIFT, for the fields in Montgomery's form.
 SHIFTS = {"nistp256": 288}
 

@@ -54,6 +54,11 @@ FAULTS = {
         ("field/p256.h", "1 << 24}", "1 << 23}"),
         "comb_element",
     ),
+    "a loop on five limbs that never exchanges A and B": (
+        "nistp256/ifma-4x1-6limb",
+        ("curve/coz_radix52.h", "vec_quad(0, -1, -1, -1)", "vec_quad(0, -1, 0, 0)"),
+        "ladder_step",
+    ),
     "a doubling for another a": (
         P256,
         ("curve/jacobian.h", "fe_add(r, &s, &t);", "fe_sub(r, &s, &t);"),

@@ -35,6 +35,11 @@ FAULTS = {
         ("field/parts/p25519_scalar.h", "a->v[i] + 2 * (", "a->v[i] + ("),
         "a value in [-",
     ),
+    "a difference of five limbs adds too small a multiple of p": (
+        "nistp256/ifma-4x1-6limb",
+        ("curve/coz_radix52.h", "quad52_zero(6, i)", "quad52_zero(5, i)"),
+        "a value in [-",
+    ),
     "a squeezed subtraction borrows from its neighbour": (
         "p261/avx2-4x1-10limb",
         ("field/parts/fe4_limbs.h", "vec_all((size + 1) *", "vec_all(size *"),

@@ -89,6 +89,12 @@ INLINE void ladder_other_rounds(int where, ladder_state *s, const quad *first) {
     s->y.v[i] = limb_add_scaled(s->y.v[i], limb_shuffle(s->y.v[i], BBDD), 1, 0, 0, 0);
 }
 
+/* The loop's state is a quad too, unless curve/coz_radix52.h has brought its own. */
+#ifndef HAVE_LOOP_QUAD
+typedef quad loop_quad;
+#define loop_enter(r, a) (*(r) = *(a))
+#define loop_leave loop_enter
+
 /* From one first round to the next. */
 INLINE quad ladder_step(quad first, vec swap) {
   ladder_state s;
@@ -96,15 +102,16 @@ INLINE quad ladder_step(quad first, vec swap) {
   ladder_first_round(LADDER_LOOP, &first, &s, swap);
   return first;
 }
+#endif
 
 /* A step for each of the low bits of k, from the highest. It swaps where the bit differs from the
  * one before, and before the first comes a 0. The second parameter is not used. */
 #if defined(SCHEDULED_LADDER) && !defined(UNSCHEDULED)
 #define ladder_steps CRYPTO_NAMESPACE(ladder_steps)
-void ladder_steps(quad *state, const quad *constants, const u8 *k, int bits);
+void ladder_steps(loop_quad *state, const quad *constants, const u8 *k, int bits);
 #else
-NOINLINE void ladder_steps(quad *state, const quad *constants, const u8 *k, int bits) {
-  quad first = *state;
+NOINLINE void ladder_steps(loop_quad *state, const quad *constants, const u8 *k, int bits) {
+  loop_quad first = *state;
   u64 previous = 0;
   (void)constants;
   for (int i = bits - 1; i >= 0; i--) {
@@ -196,9 +203,12 @@ NOINLINE void ladder_run(ladder_state *s, const point *p, const u8 *k) {
   memcpy(relative, k, sizeof relative);
   FOR(i, SCALAR_WORDS) relative[i] ^= leading;
   quad first;
+  loop_quad state;
   ladder_start(s, &p->x, &p->y);
   ladder_first_round(LADDER_END, &first, s, vec_all(leading));
-  ladder_steps(&first, NULL, (const u8 *)relative, LADDER_STEPS - 1);
+  loop_enter(&state, &first);
+  ladder_steps(&state, NULL, (const u8 *)relative, LADDER_STEPS - 1);
+  loop_leave(&first, &state);
   ladder_other_rounds(LADDER_END, s, &first);
   ladder_swap(s, mask_of_bit(bit_of(k, 0)));
 }

@@ -42,10 +42,10 @@ CO_Z = Routine(
     "ladder_steps",
     "SCHEDULED_LADDER",
     """int main(void) {
-      quad state;
+      loop_quad state;
       record_inputs("state", &state, sizeof state);
       state = ladder_step(state, record("swap", 0, 0, NULL));
-      record("result", VEC_LANES, QUAD_LIMBS, state.v);
+      record("result", VEC_LANES, sizeof state / sizeof(vec), state.v);
     }""",
     until="common/tables/",
 )

@@ -33,6 +33,11 @@ LAYOUT(raised, fv, 4, *x = fv_raise(fv_from_numbers(n)), fv_to_number(n, fv_rais
 LAYOUT(r52, r52, VEC_LANES, *x = r52_from_numbers(n), fv_to_number(n, r52_to_fv(*x), lane))
 #endif
 
+#ifdef HAS_quad52_mul
+LAYOUT(quad52, quad52, 4, quad q; quad_from_numbers(&q, n); quad52_from_quad(x, &q), quad q;
+       quad52_to_quad(&q, x); quad_to_number(n, &q, lane))
+#endif
+
 #ifdef VEC_LANES
 const int layout_lanes[] = {VEC_LANES};
 #endif

@@ -11,7 +11,7 @@ from scalarbench.proofs.claims.frame import Frame
 PRODUCTS = {"fe_mul", "fe_square", "quad_mul", "quad_square", "quad_mul_lifted"}
 PRODUCTS |= {"quad_square_lifted", "fv_mul", "fv_square", "fv_mul_uncarried", "fv_add_product"}
 PRODUCTS |= {"quad_mul_short", "quad_mul_short_lifted", "comb_multiply", "batch_multiply"}
-PRODUCTS |= {"fe4_mul", "fe4_square", "mul2", "square2"}
+PRODUCTS |= {"fe4_mul", "fe4_square", "mul2", "square2", "quad52_mul"}
 
 
 def _lanewise(names: str, signature: str, function: Callable[..., Any]) -> None:
@@ -73,6 +73,8 @@ _lanewise("fv_choose", ">fv masks <fv <fv", _choose)
 
 _lanewise("quad_from_numbers", ">quad <number*4", _itself)
 _lanewise("quad_mul_short quad_mul_short_lifted", ">quad <quad <quad", lambda a, b: a * b)
+_lanewise("quad52_from_quad", ">quad52 <quad", _itself)
+_lanewise("quad52_to_quad", ">quad <quad52", _itself)
 _lanewise("quad_carry", "<>quad", _itself)
 _lanewise("quad_negate_where", "<>quad masks", lambda a, mask: _choose(mask, -a, a))
 

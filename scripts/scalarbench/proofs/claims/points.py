@@ -149,6 +149,16 @@ def _coz_step(f: Frame) -> None:
         f.equal(found, _first_round(coordinates, swapped), "a product")
 
 
+@formula("ladder_step", ">quad52 <quad52 masks")
+def _coz_step_scaled(f: Frame) -> None:
+    """Each result is Z^6 times a function of the points, so a common factor only changes Z."""
+    points, swap = Collinear.unknown(f), f.mask(2)
+    f.give(1, _first_round(points.coordinates))
+    coordinates = points.stepped().coordinates
+    for (swapped,), found in f.cases([swap], f.result(0)):
+        laws.proportional(found, _first_round(coordinates, swapped), "a product")
+
+
 @formula("ladder_recover", "<>fe*3 <quad*3")
 def _coz_recover(f: Frame) -> None:
     points = Collinear.unknown(f)
