@@ -52,6 +52,7 @@ def test_the_model_gives_supercops_checksum():
         ("2^61 - 1", 6, 1, None, "the fields take"),
         ("2^255 - 19", 2, X25519.r, None, "singular"),
         ("2^255 - 19", -486662, X25519.r, None, "give A = 486662"),
+        ("2^255 - 19", 2**64 + 6, X25519.r, None, "A must be below"),
         ("2^255 - 19", 486662, None, None, "ellcard"),
         ("2^255 - 19", 486662, 8, None, "not the order"),
         ("2^255 - 19", 486662, X25519.r + 2, None, "must be a large prime"),

@@ -10,6 +10,8 @@ from scalarbench.studies.primes import is_probable_prime
 # The limits of common/number.h and field/reference.h.
 BITS = range(127, 1025)
 OFFSET_BITS = 20
+# A header gives A as one digit of a number.
+A_BITS = 60
 # curve/xonly.h holds the base point in a byte, and clears bits of one byte of the scalar.
 BASES = range(1, 256)
 MOST_CLEARED_BITS = 8
@@ -63,6 +65,8 @@ def entry(field: Prime, a: int, order: int | None, base: int | None = None) -> d
     p = field.value
     if a < 0:
         raise UserError(f"give A = {-a}: by x -> -x, that is the same curve or its twist")
+    if a >> A_BITS:
+        raise UserError(f"A must be below 2^{A_BITS}")
     if (a * a - 4) % p == 0:
         raise UserError(f"the curve with A = {a} is singular")
     if not order or order < 0:

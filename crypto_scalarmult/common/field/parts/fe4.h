@@ -1,5 +1,4 @@
-/* What the 4-way ladders add to interface/fe4.h: the operations that are the same in every field.
- */
+/* What the 4-way ladders add to interface/fe4.h: operations that are the same in every field. */
 #pragma once
 #include "../../order.h"
 #ifndef HAVE_FIELD
