@@ -31,12 +31,13 @@ format:
 	$(BIN)/ruff format scripts tests
 	@$(BIN)/clang-format -i $(C_FILES)
 
+# xargs splits ARGS at spaces outside quotes, as a shell would, but leaves a list's semicolons alone.
 lib:
-	cmake -S lib -B "$(BUILD)" $(ARGS)
+	printf '%s' "$$ARGS" | xargs cmake -S lib -B "$(BUILD)" -DCMAKE_INSTALL_PREFIX="$(PREFIX)"
 	cmake --build "$(BUILD)" --parallel "$$(nproc)"
 
 install-lib: lib
-	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+	cmake --install "$(BUILD)"
 
 # RFC 7748's test of a million iterations, at each level of this CPU. It takes several minutes.
 million: lib

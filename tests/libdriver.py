@@ -2,12 +2,14 @@
 
 import functools
 import io
+import re
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from scalarbench import paths
 from scalarbench.checks.deep import aarch64
 from scalarbench.native import bochs, compiling, cpu, library
 from scalarbench.native.program import Program
@@ -21,7 +23,7 @@ LEVELS = {
     "avx2": ("avx2", "fma", "bmi", "bmi2"),
     "ifma": ("adx", "avx512f", "avx512dq", "avx512bw", "avx512vl", "avx512ifma"),
 }
-VARIABLE, FIXED, BATCH = range(3)
+VARIABLE, FIXED, BATCH, FIXED_BATCH, KEYPAIR, ECDH = range(6)
 _REPLY = struct.Struct("<qQQ")
 
 
@@ -32,6 +34,7 @@ class Request:
     points: tuple[bytes, ...]
     # Which buffer is q: 0 for its own, 1 for n, 2 for p.
     q_is: int = 0
+    point_length: int = 0
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,14 @@ class Reply:
 def installed(cc="gcc"):
     """The prefix of the whole library, without a warning."""
     need("cmake", "make", cc)
-    cross = ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"]
-    options = ["-DCMAKE_C_FLAGS=-Werror", *(cross if cc == aarch64.COMPILER else [])]
+    options = ["-DCMAKE_C_FLAGS=-Werror", "-DSCALARMULT_PROVIDER=ON"]
     return library.install(cc, list(CURVES.values()), options)
+
+
+def from_the_page(language, word=""):
+    """The manual's first example in that language with that word."""
+    page = (paths.ROOT / "docs/library.md").read_text()
+    return next(text for text in re.findall(rf"(?s)```{language}\n(.*?)```", page) if word in text)
 
 
 def point_bytes(curve):
@@ -82,18 +90,26 @@ def single(curve, n, p=None, q_is=0):
     return Request(VARIABLE if p else FIXED, (n,), (p or bytes(point_bytes(curve)),), q_is)
 
 
+def ecdh(curve, n, p, q_is=0):
+    """Its result is followed by what the buffer held."""
+    size = point_bytes(curve)
+    return Request(ECDH, (n,), (p.ljust(size, b"\0")[:size],), q_is, len(p))
+
+
+def compressed(p):
+    return bytes([2 + p[-1] % 2]) + p[1 : 1 + len(p) // 2]
+
+
 def driver(curve, prefix, cc="gcc", names=None):
     """`names` take the place of the public functions'."""
-    public = f"scalarmult_{curve.name}"
-    names = names or [public, f"{public}_base", public + "_batch" * (curve.encoding == "rfc7748")]
-    macros = {key: f'"{n}"' for key, n in zip(("VARIABLE", "FIXED", "BATCH"), names, strict=True)}
-    macros |= {"POINT_BYTES": point_bytes(curve), "SCALAR_BYTES": curve.primitive.scalar_bytes}
-    flags = [
-        f"-I{prefix}/include",
-        "-Wextra",
-        "-Werror",
-        *(f"-D{k}={v}" for k, v in macros.items()),
-    ]
+    suffixes = ["", "_base", "_batch", "_base_batch", "_keypair"]
+    suffixes += ["_ecdh"] * (curve.encoding == "sec1")
+    macros = {
+        "FUNCTIONS": ",".join(names or [f"scalarmult_{curve.name}{each}" for each in suffixes]),
+        "POINT_BYTES": point_bytes(curve),
+        "SCALAR_BYTES": curve.primitive.scalar_bytes,
+    }
+    flags = ["-Wextra", "-Werror", *(f"-D{k}={v}" for k, v in macros.items())]
     source = Path(__file__).parent / "library" / "driver.c"
     setting = Setting(cc, ("-O2",))
     unit = compiling.compile_files({source.name: source.read_bytes()}, setting, flags)
@@ -114,7 +130,8 @@ class Machine:
 
     def ask(self, requests):
         parts = [
-            bytes([r.operation, len(r.scalars), r.q_is]) + b"".join(r.scalars + r.points)
+            bytes([r.operation, len(r.scalars), r.q_is, r.point_length])
+            + b"".join(r.scalars + r.points)
             for r in requests
         ]
         output = io.BytesIO(self.program.run(self.cap, stdin=b"".join(parts)))

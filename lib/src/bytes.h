@@ -28,3 +28,14 @@ INLINE u64 subtract(u64 *difference, const u64 *a, const u64 *b, int words) {
   }
   return mask_of_bit(borrow);
 }
+
+/* All ones if `length` bytes, a multiple of 4, are zeros. */
+INLINE u64 mask_if_all_zero(const u8 *bytes, int length) {
+  u32 any = 0;
+  FOR(i, length / 4) {
+    u32 word;
+    memcpy(&word, bytes + 4 * i, 4);
+    any |= word;
+  }
+  return mask_if_zero(any);
+}

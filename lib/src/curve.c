@@ -1,44 +1,73 @@
-/* One curve's public functions. The build sets CURVE, as to x25519, and BATCHES where it has them.
- */
+/* One curve's public functions. The build sets CURVE, as to x25519, and SEC1_FIELD for a NIST
+ * curve, and includes its parameters. */
 #include "internal.h"
+#include "sanitizers.h"
+#include <string.h>
+#include <sys/random.h>
 
 #define PASTE(a, b, c) a##b##c
 #define JOIN(a, b, c) PASTE(a, b, c)
 #define PUBLIC(suffix) JOIN(scalarmult_, CURVE, suffix)
 #define INTERNAL(suffix) JOIN(scalarmult_internal_, CURVE, suffix)
 
-/* Declares `levels`: an operation's entry point at each. stack_depth.cmake writes their files. */
-#ifdef __x86_64__
-#define DECLARE_LEVELS(operation)                                                                  \
-  extern const entry_point INTERNAL(_portable_##operation##_entry),                                \
-      INTERNAL(_avx2_##operation##_entry), INTERNAL(_ifma_##operation##_entry);                    \
-  static const entry_point *const levels[LEVELS] = {&INTERNAL(_portable_##operation##_entry),      \
-                                                    &INTERNAL(_avx2_##operation##_entry),          \
-                                                    &INTERNAL(_ifma_##operation##_entry)}
+#ifdef SEC1_FIELD
+enum { POINT = 1 + CRYPTO_BYTES, SPARE_BITS = 8 * SCALAR_BYTES - SCALAR_BITS };
 #else
-#define DECLARE_LEVELS(operation)                                                                  \
-  extern const entry_point INTERNAL(_portable_##operation##_entry);                                \
-  static const entry_point *const levels[LEVELS] = {&INTERNAL(_portable_##operation##_entry)}
+enum { POINT = CRYPTO_BYTES, SPARE_BITS = 0 };
 #endif
+enum { SCALAR = CRYPTO_SCALARBYTES };
+
+extern const entry_point INTERNAL(_portable)[], INTERNAL(_avx2)[], INTERNAL(_ifma)[];
+#ifdef __x86_64__
+static const entry_point *const levels[] = {INTERNAL(_portable), INTERNAL(_avx2), INTERNAL(_ifma)};
+#else
+static const entry_point *const levels[] = {INTERNAL(_portable)};
+#endif
+
+static inline int call(operation wanted, uint8_t *q, const uint8_t *n, const uint8_t *p,
+                       size_t count) {
+  entry_point entry = levels[scalarmult_level()][wanted];
+  entry.stack_bytes += INTERCEPTOR_STACK;
+  will_read(n, wanted == ECDH ? SCALAR : count * SCALAR);
+  if (p) will_read(p, wanted == ECDH ? count : count * POINT);
+  int result = scalarmult_internal_call(q, n, p, count, entry);
+  has_written(q, wanted == ECDH ? CRYPTO_BYTES / 2 : count * POINT);
+  return result;
+}
 
 /* The header gives the arrays' lengths, which differ from curve to curve. */
 #if __GNUC__ >= 11 || __clang_major__ >= 15
 #pragma GCC diagnostic ignored "-Warray-parameter"
 #endif
 
-int PUBLIC()(uint8_t *q, const uint8_t *n, const uint8_t *p) {
-  DECLARE_LEVELS(variable);
-  return scalarmult_internal_call(q, n, p, 1, levels[scalarmult_level()]);
-}
+int PUBLIC()(uint8_t *q, const uint8_t *n, const uint8_t *p) { return call(VARIABLE, q, n, p, 1); }
 
-int PUBLIC(_base)(uint8_t *q, const uint8_t *n) {
-  DECLARE_LEVELS(fixed);
-  return scalarmult_internal_call(q, n, NULL, 1, levels[scalarmult_level()]);
-}
+int PUBLIC(_base)(uint8_t *q, const uint8_t *n) { return call(FIXED, q, n, NULL, 1); }
 
-#ifdef BATCHES
+/* A batch of one is a single call, which has less stack to wipe. */
 int PUBLIC(_batch)(uint8_t *q, const uint8_t *n, const uint8_t *p, size_t count) {
-  DECLARE_LEVELS(batch);
-  return scalarmult_internal_call(q, n, p, count, levels[scalarmult_level()]);
+  return call(count == 1 ? VARIABLE : BATCH, q, n, p, count);
+}
+
+int PUBLIC(_base_batch)(uint8_t *q, const uint8_t *n, size_t count) {
+  return call(count == 1 ? FIXED : FIXED_BATCH, q, n, NULL, count);
+}
+
+#ifdef SEC1_FIELD
+int PUBLIC(_ecdh)(uint8_t *shared, const uint8_t *n, const uint8_t *point, size_t point_length) {
+  return call(ECDH, shared, n, point, point_length);
 }
 #endif
+
+/* A refused scalar is drawn again. That befalls at most one in 2^32, so four in a row mean that the
+ * randomness is broken. */
+int PUBLIC(_keypair)(uint8_t *public_key, uint8_t *secret_key) {
+  memset(secret_key, 0, SCALAR); /* not every MemorySanitizer knows getentropy */
+  for (int tries = 0; tries < 4 && getentropy(secret_key, SCALAR) == 0; tries++) {
+    secret_key[0] &= 0xff >> SPARE_BITS;
+    if (PUBLIC(_base)(public_key, secret_key) == 0) return 0;
+  }
+  memset(secret_key, 0, SCALAR);
+  memset(public_key, 0, POINT);
+  return -1;
+}

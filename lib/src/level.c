@@ -4,9 +4,6 @@
 #include "internal.h"
 #include <stdatomic.h>
 
-/* A machine, as bits. */
-enum { KNOWN = 1, HAS_YMM = 2, HAS_ZMM = 4, RUNS_AVX2 = 8, RUNS_IFMA = 16 };
-
 #ifdef __x86_64__
 #include <cpuid.h>
 
@@ -19,7 +16,18 @@ static unsigned saved_registers(void) {
   return low;
 }
 
-/* The features are those of the flags in CMakeLists.txt. */
+/* Whether the time of a vector multiply may depend on its operands unless MXCSR is 0x1fbf: on any
+ * Intel core that does not deny it (Intel, "MXCSR Configuration Dependent Timing"). */
+static int needs_mxcsr(void) {
+  enum { MCDT_NO = 1 << 5 };
+  unsigned unused, vendor = 0, last_subleaf = 0, denials = 0;
+  __get_cpuid(0, &unused, &vendor, &unused, &unused);
+  __get_cpuid_count(7, 0, &last_subleaf, &unused, &unused, &unused);
+  if (last_subleaf >= 2) __get_cpuid_count(7, 2, &unused, &unused, &unused, &denials);
+  return vendor == signature_INTEL_ebx && !(denials & MCDT_NO);
+}
+
+/* The features are those in cmake/flags.cmake. */
 static int examine(void) {
   enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6 };
   const unsigned avx512 = bit_AVX512F | bit_AVX512VL;
@@ -29,7 +37,7 @@ static int examine(void) {
   __get_cpuid_count(7, 0, &unused, &extended, &unused, &unused);
   unsigned saved = basic & bit_OSXSAVE ? saved_registers() : 0;
 
-  int found = KNOWN;
+  int found = needs_mxcsr() ? KNOWN | NEEDS_MXCSR : KNOWN;
   if (has_all(saved, YMM_STATE) && basic & bit_AVX) found |= HAS_YMM;
   if (has_all(saved, ZMM_STATE) && has_all(extended, avx512)) found |= HAS_ZMM;
   if (found & HAS_YMM && basic & bit_FMA && has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2))
@@ -41,22 +49,17 @@ static int examine(void) {
 static int examine(void) { return KNOWN; }
 #endif
 
-static atomic_int examined, cap = LEVELS - 1;
+static atomic_int examined, cap = SCALARMULT_IFMA;
 
-static int machine(void) {
+int scalarmult_internal_machine(void) {
   int found = atomic_load_explicit(&examined, memory_order_relaxed);
   if (!found) atomic_store_explicit(&examined, found = examine(), memory_order_relaxed);
   return found;
 }
 
-register_set scalarmult_internal_registers(void) {
-  int found = machine();
-  if (found & HAS_ZMM) return AVX512_REGISTERS;
-  return found & HAS_YMM ? AVX_REGISTERS : SSE_REGISTERS;
-}
-
 int scalarmult_level(void) {
-  int found = machine(), highest = atomic_load_explicit(&cap, memory_order_relaxed);
+  int found = scalarmult_internal_machine();
+  int highest = atomic_load_explicit(&cap, memory_order_relaxed);
   if (highest >= SCALARMULT_IFMA && found & RUNS_IFMA) return SCALARMULT_IFMA;
   if (highest >= SCALARMULT_AVX2 && found & RUNS_AVX2) return SCALARMULT_AVX2;
   return SCALARMULT_PORTABLE;

@@ -7,13 +7,13 @@
 #define HIGH_HALF "16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31"
 
 #if defined(__x86_64__)
-void scalarmult_internal_wipe_registers(register_set present) {
+void scalarmult_internal_wipe_registers(int machine) {
   /* Writing the low 128 bits clears the rest, and lowers no CPU's clock. */
-  if (present >= AVX512_REGISTERS) {
+  if (machine & HAS_ZMM) {
     __asm__ volatile(FOR_EACH(HIGH_HALF, "vpxord %xmm\\i, %xmm\\i, %xmm\\i"));
     __asm__ volatile(FOR_EACH("0, 1, 2, 3, 4, 5, 6, 7", "kxorw %k\\i, %k\\i, %k\\i"));
   }
-  if (present >= AVX_REGISTERS) __asm__ volatile("vzeroupper");
+  if (machine & HAS_YMM) __asm__ volatile("vzeroupper");
   __asm__ volatile(FOR_EACH(LOW_HALF, "pxor %xmm\\i, %xmm\\i"));
   __asm__ volatile(FOR_EACH("eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d", "xor %%\\i, %%\\i")
                    :
@@ -21,8 +21,8 @@ void scalarmult_internal_wipe_registers(register_set present) {
                    : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc");
 }
 #elif defined(__aarch64__)
-void scalarmult_internal_wipe_registers(register_set present) {
-  (void)present;
+void scalarmult_internal_wipe_registers(int machine) {
+  (void)machine;
   /* The compiler saves and restores the low halves of v8 to v15, which are the caller's. */
   __asm__ volatile(FOR_EACH(LOW_HALF ", " HIGH_HALF, "movi v\\i\\().16b, #0")
                    :

@@ -1,44 +1,34 @@
-/* X25519 or X448 on one directory. Its bytes are RFC 7748's already; this refuses a zero result. */
+/* X25519 or X448 on one directory. Its bytes are RFC 7748's already; this refuses a zero result.
+ * One X448 scalar, four times the order, gives zero even on the base point. */
 #include "internal.h"
-#include "api.h"
-#include "common/word.h"
-#include "crypto_scalarmult.h"
+#include "directory.h"
 
-_Static_assert(CRYPTO_BYTES % 8 == 0, "a result is a whole number of words");
-
-static u64 mask_if_all_zero(const u8 *q) {
-  u64 any = 0;
-  FOR(i, CRYPTO_BYTES / 8) {
-    u64 word;
-    memcpy(&word, q + 8 * i, 8);
-    any |= word;
-  }
-  return mask_if_zero(any);
-}
-
-/* For a directory that has no batches of its own. */
-__attribute__((weak)) int CRYPTO_NAMESPACE(batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
+static int refuse_zeros(const u8 *q, size_t count) {
+  u64 refused = 0;
   for (size_t i = 0; i < count; i++)
-    crypto_scalarmult(q + i * CRYPTO_BYTES, n + i * CRYPTO_SCALARBYTES, p + i * CRYPTO_BYTES);
-  return 0;
+    refused |= mask_if_all_zero(q + i * CRYPTO_BYTES, CRYPTO_BYTES);
+  return (int)refused;
 }
 
 int ROUTINE(variable)(u8 *q, const u8 *n, const u8 *p, size_t count) {
   (void)count;
   crypto_scalarmult(q, n, p);
-  return (int)mask_if_all_zero(q);
+  return refuse_zeros(q, 1);
 }
 
-/* One X448 scalar, four times the order, gives zero even here. */
 int ROUTINE(fixed)(u8 *q, const u8 *n, const u8 *p, size_t count) {
   (void)p, (void)count;
   crypto_scalarmult_base(q, n);
-  return (int)mask_if_all_zero(q);
+  return refuse_zeros(q, 1);
 }
 
 int ROUTINE(batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
-  u64 refused = 0;
-  CRYPTO_NAMESPACE(batch)(q, n, p, count);
-  for (size_t i = 0; i < count; i++) refused |= mask_if_all_zero(q + i * CRYPTO_BYTES);
-  return (int)refused;
+  directory_batch(q, n, p, count);
+  return refuse_zeros(q, count);
+}
+
+int ROUTINE(fixed_batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
+  (void)p;
+  directory_base_batch(q, n, count);
+  return refuse_zeros(q, count);
 }

@@ -1,43 +1,93 @@
 /* SEC 1's encodings on one directory, whose integers are little-endian and whose points have no
- * first byte. The directory itself refuses a bad point and the scalar 0. */
+ * first byte. The directory itself refuses a bad point and the scalar 0, with a result of zeros. */
 #include "internal.h"
-#include PARAMETERS
-#include "api.h"
-#include "bytes.h"
-#include "crypto_scalarmult.h"
+#include "directory.h"
+#include SEC1_FIELD
+#include "common/curve/decompress.h"
 
-enum { UNCOMPRESSED = 4, COORDINATE = CRYPTO_BYTES / 2, WORDS = (SCALAR_BYTES + 7) / 8 };
+enum {
+  EVEN_Y = 2, /* first bytes; 3 is for an odd y */
+  UNCOMPRESSED = 4,
+  COORDINATE = CRYPTO_BYTES / 2,
+  ENCODED = 1 + CRYPTO_BYTES,
+  WORDS = (SCALAR_BYTES + 7) / 8,
+  CHUNK = 32 /* of a batch, for one call of the directory */
+};
 
-/* Returns all ones if the scalar is below the order. */
-INLINE u64 decode_scalar(u64 k[WORDS], const u8 *n) {
+/* The decoders turn what they refuse into zeros, which the directory refuses in turn. */
+NOINLINE void decode_scalar(u8 k[SCALAR_BYTES], const u8 *n) {
   static const u64 order[WORDS] = CURVE_ORDER;
-  u64 difference[WORDS];
-  k[WORDS - 1] = 0;
-  reverse((u8 *)k, n, SCALAR_BYTES, ~(u64)0);
-  return subtract(difference, k, order, WORDS);
+  u64 words[WORDS], difference[WORDS];
+  words[WORDS - 1] = 0;
+  reverse((u8 *)words, n, SCALAR_BYTES, ~(u64)0);
+  reverse(k, n, SCALAR_BYTES, subtract(difference, words, order, WORDS));
 }
 
-/* `status` is the directory's: 0 or -1. */
-INLINE int encode_result(u8 *q, const u8 *point, u64 valid, int status) {
-  valid &= opaque(~(u64)(i64)status);
-  q[0] = UNCOMPRESSED & valid;
-  reverse_point(q + 1, point, COORDINATE, valid);
-  return (int)~valid;
+NOINLINE void decode_point(u8 point[CRYPTO_BYTES], const u8 *p) {
+  reverse_point(point, p + 1, COORDINATE, mask_if_zero(p[0] ^ UNCOMPRESSED));
+}
+
+NOINLINE void decode_compressed(u8 point[CRYPTO_BYTES], const u8 *p) {
+  u64 valid = mask_if_zero((p[0] & ~1) ^ EVEN_Y);
+  reverse(point, p + 1, COORDINATE, valid);
+  decompress(point + COORDINATE, point, p[0] & 1);
+  FOR(i, COORDINATE) point[COORDINATE + i] &= (u8)valid;
+}
+
+NOINLINE void encode_point(u8 *q, const u8 point[CRYPTO_BYTES]) {
+  q[0] = UNCOMPRESSED & ~mask_if_all_zero(point, CRYPTO_BYTES);
+  reverse_point(q + 1, point, COORDINATE, ~(u64)0);
 }
 
 int ROUTINE(variable)(u8 *q, const u8 *n, const u8 *p, size_t count) {
-  u64 k[WORDS];
-  u8 point[CRYPTO_BYTES];
+  u8 k[SCALAR_BYTES], point[CRYPTO_BYTES];
   (void)count;
-  u64 valid = decode_scalar(k, n) & mask_if_zero(p[0] ^ UNCOMPRESSED);
-  reverse_point(point, p + 1, COORDINATE, ~(u64)0);
-  return encode_result(q, point, valid, crypto_scalarmult(point, (const u8 *)k, point));
+  decode_scalar(k, n);
+  decode_point(point, p);
+  int result = crypto_scalarmult(point, k, point);
+  encode_point(q, point);
+  return result;
 }
 
 int ROUTINE(fixed)(u8 *q, const u8 *n, const u8 *p, size_t count) {
-  u64 k[WORDS];
-  u8 point[CRYPTO_BYTES];
+  u8 k[SCALAR_BYTES], point[CRYPTO_BYTES];
   (void)p, (void)count;
-  u64 valid = decode_scalar(k, n);
-  return encode_result(q, point, valid, crypto_scalarmult_base(point, (const u8 *)k));
+  decode_scalar(k, n);
+  int result = crypto_scalarmult_base(point, k);
+  encode_point(q, point);
+  return result;
+}
+
+int ROUTINE(ecdh)(u8 *x, const u8 *n, const u8 *p, size_t length) {
+  u8 k[SCALAR_BYTES], point[CRYPTO_BYTES] = {0};
+  decode_scalar(k, n);
+  if (length == ENCODED) decode_point(point, p);
+  if (length == 1 + COORDINATE) decode_compressed(point, p);
+  int result = crypto_scalarmult(point, k, point);
+  reverse(x, point, COORDINATE, ~(u64)0);
+  return result;
+}
+
+INLINE int in_chunks(u8 *q, const u8 *n, const u8 *p, size_t count, int fixed) {
+  u8 k[CHUNK][SCALAR_BYTES], points[CHUNK][CRYPTO_BYTES];
+  int result = 0;
+  for (size_t first = 0; first < count; first += CHUNK) {
+    size_t taken = count - first < CHUNK ? count - first : CHUNK;
+    for (size_t i = 0; i < taken; i++) {
+      decode_scalar(k[i], n + (first + i) * SCALAR_BYTES);
+      if (!fixed) decode_point(points[i], p + (first + i) * ENCODED);
+    }
+    result |= fixed ? directory_base_batch((u8 *)points, (u8 *)k, taken)
+                    : directory_batch((u8 *)points, (u8 *)k, (u8 *)points, taken);
+    for (size_t i = 0; i < taken; i++) encode_point(q + (first + i) * ENCODED, points[i]);
+  }
+  return result;
+}
+
+int ROUTINE(batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
+  return in_chunks(q, n, p, count, 0);
+}
+
+int ROUTINE(fixed_batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
+  return in_chunks(q, n, p, count, 1);
 }

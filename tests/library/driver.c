@@ -1,9 +1,9 @@
 /* driver CAP: makes the calls that standard input asks for; libdriver.py is the other end.
  *
- * VARIABLE, FIXED, BATCH, POINT_BYTES and SCALAR_BYTES come from the command line. The first byte
- * of output is the level in use. After each call, hashes of the stack and the registers show
- * whether anything in them depends on the input. */
-#include <scalarmult.h>
+ * FUNCTIONS, one for each operation, POINT_BYTES and SCALAR_BYTES come from the command line. The
+ * first byte of output is the level in use. After each call, hashes of the stack and the registers
+ * show whether anything in them depends on the input. */
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +11,12 @@
 enum { MOST = 100, WATCHED_WORDS = 8192 };
 
 typedef int function(uint8_t *, const uint8_t *, const uint8_t *, size_t);
-extern function variable __asm__(VARIABLE), fixed __asm__(FIXED), batch __asm__(BATCH);
+extern function FUNCTIONS;
+int scalarmult_cap_level(int level);
+enum { VARIABLE, FIXED, BATCH, FIXED_BATCH, KEYPAIR, ECDH };
 
 static struct {
-  uint8_t operation, count, q_is;
+  uint8_t operation, count, q_is, point_length;
 } request;
 static struct {
   int64_t returns;
@@ -56,14 +58,16 @@ static uint64_t hash(const volatile uint64_t *words, size_t count) {
 #endif
 
 static __attribute__((noinline)) void call(uint8_t *q, const uint8_t *n, const uint8_t *p) {
-  static function *const functions[] = {variable, fixed, batch};
+  static function *const functions[] = {FUNCTIONS};
   static int has_xsave;
+  size_t last = request.operation == ECDH ? request.point_length : request.count;
+  if (request.operation == FIXED_BATCH) p = (const uint8_t *)last;
   has_xsave = HAS_XSAVE;
   memset(saved, 0, sizeof saved);
   volatile uint64_t *top;
   __asm__ volatile(STACK_POINTER : "=r"(top));
   for (int i = 1; i <= WATCHED_WORDS; i++) top[-i] = 0xa5a5a5a5a5a5a5a5;
-  int returns = functions[request.operation](q, n, p, request.count);
+  int returns = functions[request.operation](q, n, p, last);
   SAVE_REGISTERS(has_xsave);
   reply.stack = hash(top - WATCHED_WORDS, WATCHED_WORDS);
   reply.registers = hash(saved, sizeof saved / 8);

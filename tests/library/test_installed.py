@@ -1,6 +1,8 @@
 """The installed library, as other programs build against it and use it."""
 
 import ctypes
+import functools
+import operator
 import os
 import platform
 import random
@@ -13,8 +15,7 @@ from pathlib import Path
 import pytest
 
 import libdriver
-from libdriver import CURVES, LEVELS
-from scalarbench import paths
+from libdriver import CURVES, LEVELS, from_the_page
 from scalarbench.native import cpu, library
 from support import need
 
@@ -58,11 +59,6 @@ def run(prefix, tmp_path):
     return command
 
 
-def from_the_page(language):
-    page = (paths.ROOT / "docs/library.md").read_text()
-    return re.findall(rf"(?s)```{language}\n(.*?)```", page)[-1]
-
-
 def levels_here():
     return [name for name, features in LEVELS.items() if not cpu.lacks((), features)]
 
@@ -70,7 +66,7 @@ def levels_here():
 def test_the_pages_example_builds_with_pkg_config_alone_and_takes_the_best_level(run, tmp_path):
     need("pkg-config")
     (tmp_path / "exchange.c").write_text(from_the_page("c"))
-    said = run("sh", "-c", from_the_page("sh"))
+    said = run("sh", "-c", from_the_page("sh", "exchange.c"))
     assert said.decode() == f"Both sides agree, at the level {levels_here()[-1]}.\n"
     assert b"[libscalarmult.so.0]" in run("readelf", "-d", "exchange")
 
@@ -104,15 +100,90 @@ def test_the_header_is_strict_c99_and_cpp(compiler, prefix, run, tmp_path):
     run(*compiler, *strict, f"-I{prefix}/include", "a", f"-L{prefix}/lib", "-lscalarmult")
 
 
-def test_just_the_headers_functions_are_exported(prefix, run):
-    declared = set(re.findall(r"(scalarmult_\w+)\(", (prefix / "include/scalarmult.h").read_text()))
+def test_only_the_shared_library_exports_and_just_the_headers_functions(prefix, run):
+    declared = set(
+        re.findall(r"int (scalarmult_\w+)\(", (prefix / "include/scalarmult.h").read_text())
+    )
     archive = prefix / "lib/libscalarmult.a"
     run("gcc", "-shared", "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", "-o", "user.so")
-    for shared in (prefix / "lib/libscalarmult.so", "user.so"):
-        assert set(run("nm", "-Dj", "--defined-only", shared).decode().split()) == declared
-    assert all(
-        x.startswith(b"scalarmult_") for x in run("nm", "-gj", "--defined-only", archive).split()
-    )
+    for shared, exported in [
+        (prefix / "lib/libscalarmult.so", declared | {"scalarmult_level_name"}),
+        (prefix / "lib/ossl-modules/scalarmult.so", {"OSSL_provider_init"}),
+        ("user.so", set()),
+    ]:
+        assert set(run("nm", "-Dj", "--defined-only", shared).decode().split()) == exported
+    names = run("nm", "-gj", "--defined-only", archive).split()
+    assert all(name.startswith(b"scalarmult_") for name in names)
+
+
+def test_the_archive_can_be_unpacked(prefix, run, tmp_path):
+    archive = prefix / "lib/libscalarmult.a"
+    run("ar", "x", archive)
+    assert len(list(tmp_path.iterdir())) == len(run("ar", "t", archive).split()) > 30
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_an_ignored_result_or_a_null_pointer_draws_a_warning(cc, prefix, tmp_path):
+    need(cc)
+    header = (prefix / "include/scalarmult.h").read_text()
+    calls = {
+        name: ",".join("0" for _ in parameters.split(","))
+        for name, parameters in re.findall(r"(scalarmult_[xp]\d\w+)\(([^)]*)\)", header)
+    }
+    body = "".join(f"{name}({arguments});\n" for name, arguments in calls.items())
+    (tmp_path / "a.c").write_text(f"#include <scalarmult.h>\nvoid f(void) {{\n{body}}}\n")
+    command = [cc, "-Wall", "-c", f"-I{prefix}/include", "a.c"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert len(calls) == 28
+    for line, name in enumerate(calls, start=3):
+        warnings = set(re.findall(rf"a.c:{line}:.*\[-W([a-z-]+)\]", said))
+        assert warnings == {"unused-result"} | (set() if "batch" in name else {"nonnull"}), name
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_a_keypair_is_new_and_belongs_together(name, lib):
+    curve, secrets = CURVES[name], set()
+    public = ctypes.create_string_buffer(libdriver.point_bytes(curve))
+    secret = ctypes.create_string_buffer(curve.primitive.scalar_bytes)
+    for _ in range(64):
+        assert lib[f"scalarmult_{name}_keypair"](public, secret) == 0
+        secrets.add(int.from_bytes(secret.raw))
+    assert libdriver.expected(curve, secret.raw) == (0, public.raw)
+    bits = curve.primitive.r.bit_length() if curve.encoding == "sec1" else 8 * len(secret)
+    assert len(secrets) == 64 and functools.reduce(operator.or_, secrets) == 2**bits - 1
+
+
+@pytest.mark.parametrize("randomness", ["fails", "is stuck"])
+def test_without_randomness_a_keypair_is_zeros_and_an_error(randomness, prefix, run, tmp_path):
+    (tmp_path / "a.c").write_text(f"""
+        #include <scalarmult.h>
+        #include <stdio.h>
+        #include <string.h>
+        int getentropy(void *to, size_t bytes) {{
+          memset(to, {"1" if randomness == "fails" else "255"}, bytes);
+          return -{int(randomness == "fails")};
+        }}
+        int main(void) {{
+          uint8_t keys[97] = {{1, [65] = 1}};
+          int result = scalarmult_p256_keypair(keys, keys + 65);
+          fwrite(keys, sizeof keys, 1, stdout);
+          return result != -1;
+        }}
+    """)
+    run("gcc", f"-I{prefix}/include", "a.c", prefix / "lib/libscalarmult.a")
+    assert run("./a.out") == bytes(97)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="MXCSR is x86's")
+@pytest.mark.parametrize(("model", "during"), [("Skylake-Server", "1fbf"), ("EPYC", "7f80")])
+def test_mxcsr_is_as_intel_advises_during_a_call_on_its_cores(model, during, prefix, run):
+    need("qemu-x86_64")
+    folders = [f"-I{prefix}/include", f"-I{library.SOURCE}/src"]
+    run("gcc", *folders, HERE / "mxcsr.c", prefix / "lib/libscalarmult.a")
+    assert run("qemu-x86_64", "-cpu", model, "./a.out").decode() == f"{during} 7f80"
+    # The fields that choose their rounding keep that value.
+    code = run("objdump", "-d", prefix / "lib/libscalarmult.so")
+    assert set(re.findall(rb"mov.*\$0x(1f80|1fbf),", code)) == {b"1fbf"}
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="CET is x86's")
@@ -128,6 +199,7 @@ def built_and_run(name, prefix, run):
     run(
         "gcc",
         "-O",
+        "-Wno-unused-result",
         "-pthread",
         f"-I{prefix}/include",
         HERE / name,
@@ -174,21 +246,3 @@ def test_openssl_takes_our_key_and_we_take_its(name, lib, run, tmp_path):
         peer = ("-peerkey", "ours.der", "-peerform", "DER")
         derived = run("openssl", "pkeyutl", "-derive", "-inkey", "theirs.pem", *peer)
         assert derived == shared.raw[curve.encoding == "sec1" :][: curve.primitive.field_bytes]
-
-
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86-64 directories")
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ("x25519 curve25519 rfc7748 portable-radix51 mulx-4limb ifma-8x1-5limb", "needs adx"),
-        ("x jac256189 sec1 amd64-wnaf amd64-wnaf amd64-wnaf", "is no constant-time directory"),
-    ],
-)
-def test_a_directory_that_does_not_fit_its_level_stops_the_build(line, message, tmp_path):
-    need("cmake", "make")
-    source = shutil.copytree(library.SOURCE, tmp_path / "lib")
-    (tmp_path / "crypto_scalarmult").symlink_to(paths.SUITE)
-    (source / "curves.cmake").write_text(f"curve({line})\n")
-    command = ["cmake", "-S", source, "-B", tmp_path / "build"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode and message in " ".join(done.stderr.split())

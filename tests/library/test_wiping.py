@@ -3,21 +3,26 @@
 import pytest
 
 import libdriver
-from libdriver import BATCH, CURVES, LEVELS, Request, single, turned
-from scalarbench.native import library
+from libdriver import BATCH, CURVES, FIXED_BATCH, KEYPAIR, LEVELS, Request, single, turned
+from scalarbench.native import bochs, library
 from scalarbench.spec import cases
 from support import need
 
 
-def residues(machine, curve):
+def residues(machine, curve, with_keypair=True):
     """For each operation, the stacks and the sets of registers that different secrets left."""
     ordinary, r = cases.ordinary(curve.primitive), curve.primitive.r
     scalars = [libdriver.scalar(curve, int.from_bytes(c.scalar, "little") % r) for c in ordinary]
     pairs = [(n, turned(curve, c.result)) for n, c in zip(scalars[:3], ordinary, strict=False)]
     groups = [[single(curve, n, p) for n, p in pairs], [single(curve, n) for n, _ in pairs]]
-    if curve.encoding == "rfc7748":
-        for count in (1, 3, 9) if machine.is_slow else (1, 2, 3, 5, 9, 70):
-            groups.append([Request(BATCH, (n,) * count, (p,) * count) for n, p in pairs])
+    for count in (3, 9) if machine.is_slow else (1, 2, 3, 5, 9, 70):
+        for operation in BATCH, FIXED_BATCH:
+            groups.append([Request(operation, (n,) * count, (p,) * count) for n, p in pairs])
+    if curve.encoding == "sec1":
+        groups.append([libdriver.ecdh(curve, n, libdriver.compressed(p)) for n, p in pairs])
+    # Bochs has no randomness to give.
+    if with_keypair and not isinstance(machine.program, bochs.Emulated):
+        groups.append([Request(KEYPAIR, (n,), (p,)) for n, p in pairs])
     for group in groups:
         replies = machine.ask(group)
         assert len({reply.result for reply in replies}) == len(pairs)
@@ -47,7 +52,10 @@ def test_nor_does_it_under_clang_with_a_distributions_flags():
 
 def test_the_same_code_without_the_wipe_leaves_both():
     curve = CURVES["x25519"]
-    names = [f"scalarmult_internal_x25519_portable_{n}" for n in ("variable", "fixed", "batch")]
+    operations = ("variable", "fixed", "batch", "fixed_batch")
+    names = [f"scalarmult_internal_x25519_portable_{name}" for name in operations]
     path = libdriver.driver(curve, libdriver.installed(), names=names)
-    for stacks, registers in residues(libdriver.at_level("portable", path), curve):
+    for stacks, registers in residues(
+        libdriver.at_level("portable", path), curve, with_keypair=False
+    ):
         assert len(stacks) > 1 and len(registers) > 1

@@ -18,10 +18,10 @@ from scalarbench.spec.primitives import PRIMITIVES, Primitive
 SOURCE = paths.ROOT / "lib"
 ADAPTER = Path(__file__).with_name("adapter")
 NAME = "libscalarmult"
-# What lib/CMakeLists.txt sets.
+# What lib/cmake/flags.cmake sets.
 OPTIMIZATION = "-O3"
 # The library as it comes, whatever the user's shell sets for other builds.
-_ENVIRONMENT = dict.fromkeys(("CFLAGS", "ASMFLAGS", "LDFLAGS", "MAKEFLAGS", "DESTDIR"), "")
+_ENVIRONMENT = dict.fromkeys(("CFLAGS", "LDFLAGS", "MAKEFLAGS", "DESTDIR"), "")
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,15 @@ class Curve:
     encoding: str
     # By level, lowest first.
     directories: tuple[str, ...]
+    # The header of common/field/ that serves compressed points.
+    field: str = ""
 
 
 def curves() -> list[Curve]:
     lines = re.findall(r"(?m)^curve\((.*)\)", (SOURCE / "curves.cmake").read_text())
-    return [Curve(w[0], PRIMITIVES[w[1]], w[2], tuple(w[3:])) for w in map(str.split, lines)]
+    return [
+        Curve(w[0], PRIMITIVES[w[1]], w[2], tuple(w[3:6]), *w[6:]) for w in map(str.split, lines)
+    ]
 
 
 def rows() -> list[Implementation]:
@@ -62,7 +66,7 @@ def install(cc: str, chosen: Sequence[Curve], options: Sequence[str] = ()) -> Pa
     """The prefix of an installed library, in the cache. `options` are CMake's. Raises Failure."""
     configure = [
         *("cmake", "-S", str(SOURCE), "-B", "build", "-G", "Unix Makefiles"),
-        *(f"-DCMAKE_C_COMPILER={cc}", f"-DCMAKE_ASM_COMPILER={cc}", "-DCMAKE_INSTALL_LIBDIR=lib"),
+        *(f"-DCMAKE_C_COMPILER={cc}", "-DCMAKE_INSTALL_LIBDIR=lib", "-DSCALARMULT_PROVIDER=OFF"),
         f"-DSCALARMULT_CURVES={';'.join(curve.name for curve in chosen)}",
         *options,
     ]
@@ -107,6 +111,9 @@ def _sources(chosen: Sequence[Curve]) -> list[bytes]:
     """All of ours that a build of those curves reads."""
     parts = _flat({str(p): p.read_bytes() for p in SOURCE.rglob("*") if p.is_file()})
     for curve in chosen:
+        field = f'#include "common/field/{curve.field}"\n'.encode()
+        encoding = field + (SOURCE / "src" / f"{curve.encoding}.c").read_bytes()
+        parts += _flat(with_common({"encoding.c": encoding}))
         for name in curve.directories:
             folder = paths.SUITE / curve.primitive.name / name
             own = {p.name: p.read_bytes() for p in folder.iterdir() if p.is_file()}
