@@ -9,6 +9,7 @@ from scalarbench.operations import CALLS
 from scalarbench.report import machines, output
 from scalarbench.report.machines import Machine
 from scalarbench.report.render import screen
+from scalarbench.report.render.page import LNCS, Page
 from scalarbench.report.tables import document, names, papers, selection, tablefile
 from scalarbench.report.tables.cells import Table, listing
 from scalarbench.report.tables.charts import Chart
@@ -16,6 +17,13 @@ from scalarbench.runfile import Run
 from scalarbench.terminal import console, options
 
 SELECTION = "selection"
+
+
+def _page(_context: click.Context, _option: click.Parameter, length: str) -> Page:
+    try:
+        return Page.of(length)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
 
 
 @click.command("report")
@@ -56,6 +64,14 @@ SELECTION = "selection"
     type=click.Choice([operation.name for operation in CALLS]),
     help="With patterns: a column of the table. Repeatable. Default: variable, fixed.",
 )
+@click.option(
+    "--width",
+    "page",
+    default="122mm",
+    callback=_page,
+    metavar="LENGTH",
+    help="The width of your paper's column, as 88mm. Default: 122mm, that of LNCS.",
+)
 def command(
     out: Path,
     baseline: str | None,
@@ -67,6 +83,7 @@ def command(
     name: str = SELECTION,
     title: str | None = None,
     operations: tuple[str, ...] = (),
+    page: Page = LNCS,
 ) -> None:
     """Write the records, leaderboards and papers' tables and charts from the stored runs.
 
@@ -82,7 +99,7 @@ def command(
         runs = [run for run in runs if run.computer in {m.computer for m in found}]
     to = to or (out / SELECTION if patterns or tables or wanted else out)
     if not patterns and not tables:
-        _write_all(runs, found, out, to, baseline)
+        _write_all(runs, found, out, to, baseline, page=page)
         return
     report = document.sections(runs, baseline, found, _table_files(out, found) if tables else [])
     parts = selection.parts([part for section in report for part in section.parts], tables)
@@ -92,7 +109,7 @@ def command(
         own = list(selection.own_table(name, title, entries, found, operations, baseline))
         screen.print_table(next(part for part in own if isinstance(part, Table)))
         parts += own
-    _write_some(parts, to)
+    _write_some(parts, to, page)
 
 
 def finish(run: Run, out: Path) -> None:
@@ -126,9 +143,12 @@ def _write_all(
     to: Path,
     baseline: str | None,
     latest: Run | None = None,
+    page: Page = LNCS,
 ) -> None:
     files = _table_files(out, found)
-    outcome = output.write(document.sections(runs, baseline, found, files), to, _has_gnuplot())
+    outcome = output.write(
+        document.sections(runs, baseline, found, files), to, _has_gnuplot(), page
+    )
     own = [machine for machine in found if latest and any(_same(latest, r) for r in machine.runs)]
     for machine in (own or found)[:1]:
         screen.show(machine, [file for file in files if file.table])
@@ -137,8 +157,8 @@ def _write_all(
     console.paragraph(f"Wrote {front} from {len(runs)} run(s).", "bold")
 
 
-def _write_some(parts: Sequence[Table | Chart], to: Path) -> None:
-    outcome = output.write_parts(parts, to, _has_gnuplot())
+def _write_some(parts: Sequence[Table | Chart], to: Path, page: Page) -> None:
+    outcome = output.write_parts(parts, to, _has_gnuplot(), page)
     for name in outcome.written:
         console.say(f"Wrote {to / name}")
     _say_omitted(outcome, to)

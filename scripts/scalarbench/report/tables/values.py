@@ -23,7 +23,7 @@ from scalarbench.report.tables import sides
 from scalarbench.report.tables.cells import NOT_MEASURED, Advice, Aside, Cell, number
 from scalarbench.terminal import display
 
-VERDICTS = HOLDS, FAILS, CLOSE, DOUBTED = "holds", "does not hold", "within noise", "no verdict"
+HOLDS, FAILS, CLOSE, DOUBTED = "holds", "does not hold", "within noise", "no verdict"
 _NUMBER = re.compile(r"\d+\.?\d*|\.\d+")
 _OPERATION = re.compile(rf":({'|'.join(BY_NAME)})(?=[@#]|$)")
 
