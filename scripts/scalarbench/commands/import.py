@@ -73,12 +73,12 @@ def _runs(source: Path) -> list[Run]:
     runs = [run for path in files for run in datafile.read(path, ours, warnings.append)]
     for text in warnings:
         console.sentence(text, "yellow")
-    if not runs and source.is_dir():
+    if not runs and not warnings:
+        if not source.is_dir():
+            raise UserError(f"{source} has no crypto_scalarmult or crypto_dh results")
         lacking = parts.missing(source)
         cause = parts.advice(lacking) if lacking else "Its last call of do-part timed none."
         console.sentence(f"{source} has no crypto_scalarmult or crypto_dh results. {cause}")
-    elif not runs and not warnings:
-        raise UserError(f"{source} has no crypto_scalarmult or crypto_dh results")
     return runs
 
 
