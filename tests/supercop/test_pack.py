@@ -66,7 +66,7 @@ def test_a_wrapper_gives_the_checksums_beside_it(directory, tmp_path):
         int crypto_scalarmult(byte *, const byte *, const byte *);
         int crypto_scalarmult_base(byte *, const byte *);"""
     for path, data in files.items():
-        if not path.startswith("crypto_scalarmult/") or path.endswith((".c", ".h")):
+        if not path.startswith("crypto_scalarmult/") or path.endswith((".c", ".h", ".inc")):
             target = tmp_path / path.replace(f"crypto_scalarmult/{directory}", wrapper)
             if not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
