@@ -53,6 +53,8 @@ def test_every_shared_file_is_used():
     used = {name for each in catalog.ours() for name in each.files()}
     for each in kernel.discover():
         used |= set(each.files())
+    library = (catalog.paths.ROOT / "lib" / "src").glob("*.c")
+    used |= set(catalog.with_common({path.name: path.read_bytes() for path in library}))
     shared = catalog.paths.COMMON.rglob("*.*")
     assert {path.relative_to(catalog.paths.SUITE).as_posix() for path in shared} <= used
 
