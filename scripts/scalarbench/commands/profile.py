@@ -48,7 +48,7 @@ class Profile:
     help="Profile batches of this count.",
 )
 @click.option("--cc", metavar="CC", help="The compiler. Default: gcc, or else clang.")
-@click.option("--cflags", metavar="FLAGS", help="Flags in place of '-march=native -O3'.")
+@click.option("--cflags", metavar="FLAGS", help="Flags in place of those that bench would take.")
 @click.option(
     "--seconds",
     type=click.FloatRange(0.05, perf.LONGEST_SECONDS),
@@ -79,12 +79,13 @@ def command(
     setting = toolchain.settings([cc] if cc else [], [cflags] if cflags else [])[0]
     # At a fixed address, an instruction's address is the one in the debugging information.
     recorder = Recorder([dataclasses.replace(setting, libraries=("-no-pie",))], paths.RESULTS, True)
-    profiles = _timed(chosen, operation, recorder)
+    profiles = _timed(chosen, operation, recorder, declared=not cflags)
     missing = [_examine(each, operation, setting, seconds) for each in profiles]
 
     counter = recorder.timer.meter.counter
     _side_by_side(profiles, operation, counter.unit)
-    console.sentence(f"Measured on {cpu.name()} with {setting.label}: {counter.description}.")
+    builds = "; ".join(dict.fromkeys(each.setting.label for each in recorder.outcomes))
+    console.sentence(f"Measured on {cpu.name()} with {builds}: {counter.description}.")
     for mark in sorted({each.figure.doubt for each in profiles} - {""}):
         console.sentence(f"? {doubt.DOUBTS[mark]}", "yellow")
     for reason in dict.fromkeys(reason for reasons in missing for reason in reasons):
@@ -105,10 +106,10 @@ def _one(pattern: str, known: Sequence[Implementation]) -> Implementation:
 
 
 def _timed(
-    chosen: Sequence[Implementation], operation: Operation, recorder: Recorder
+    chosen: Sequence[Implementation], operation: Operation, recorder: Recorder, declared: bool
 ) -> list[Profile]:
     """Built, checked and timed as by `bench`. Ends the command if one fails."""
-    outcomes = prepare.prepare(chosen, recorder.settings)
+    outcomes = prepare.prepare(chosen, recorder.settings, declared=declared)
     entries = [outcome.entries[0] for outcome in outcomes]
     for entry, subject in ((each.entries[0], each.subject) for each in outcomes):
         if subject and operation.name in subject.slots:

@@ -1,7 +1,7 @@
 """From targets to built and checked programs: the part that `check` and `bench` share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scalarbench.checks import answers, batches
 from scalarbench.checks.verify import extent
@@ -42,7 +42,7 @@ def prepare(
     With `declared`, code that declares its instructions is built with just those.
     """
     jobs = [
-        (t, toolchain.limited(s.cc, t.features) if declared and declares_features(t) else s)
+        (t, _declared(t, s) if declared else s)
         for t in targets
         for s in (settings[:1] if is_prebuilt(t) else settings)
     ]
@@ -51,10 +51,12 @@ def prepare(
         return pool.each(lambda job: prepare_one(*job, vectors, emulation), jobs, advance, spare=1)
 
 
-def declares_features(target: Target) -> bool:
-    if isinstance(target, KernelSet) or target.kind == "implementation":
-        return True
-    return target.kind == "foreign" and "features" in target.variant
+def _declared(target: Target, setting: Setting) -> Setting:
+    declares = isinstance(target, KernelSet) or target.kind == "implementation"
+    if isinstance(target, Implementation) and target.kind == "foreign":
+        declares = "features" in target.variant
+    limited = toolchain.limited(setting.cc, target.features)
+    return replace(setting, flags=limited.flags) if declares else setting
 
 
 def prepare_one(

@@ -56,12 +56,12 @@ out = click.option(
 def compilers(command: F) -> F:
     """--cc, --cflags and --all-flags, the arguments of toolchain.settings."""
     for option in (
-        click.option("--all-flags", is_flag=True, help="Use SUPERCOP's four levels, not just -O3."),
+        click.option("--all-flags", is_flag=True, help="Use SUPERCOP's flags at its four levels."),
         click.option(
             "--cflags",
             multiple=True,
             metavar="FLAGS",
-            help="Flags in place of '-march=native -O3'. Repeatable.",
+            help="Flags in place of -O3 and the default instruction set. Repeatable.",
         ),
         click.option(
             "--cc", multiple=True, metavar="CC", help="A compiler. Repeatable. Default: gcc, clang."
