@@ -146,6 +146,13 @@ FOR_TRACE = {
         BRANCH,
         asm("cvtsi2sd %rax, %xmm0; stmxcsr (%rbx); testb $32, (%rbx); jz 1f"),
     ),
+    "an exception saved and restored": (
+        BRANCH,
+        asm(
+            "movl $0x1f80, 4(%rbx); cvtsi2sd %rax, %xmm0; stmxcsr (%rbx); ldmxcsr 4(%rbx);"
+            "ldmxcsr (%rbx); stmxcsr 4(%rbx); testb $32, 4(%rbx); jz 1f"
+        ),
+    ),
     "the rounding mode": ("the floating-point mode", asm("mov %eax, (%rbx); ldmxcsr (%rbx)")),
     "a mask of AVX2": (MASK, asm("vmovq %rax, %xmm0; vpmaskmovq %ymm1, %ymm0, (%rbx)", "avx2")),
     "a gather of AVX2": (
@@ -206,6 +213,10 @@ HARMLESS = {
         "before": "volatile size_t k = 21; u8 a[32]; memcpy(a, n, 32); memset(a, 0, k);"
         "if (a[20]) one();"
     },
+    "a restored mode": asm(
+        "cvtsi2sd %rax, %xmm0; stmxcsr (%rbx); ldmxcsr (%rbx); stmxcsr 4(%rbx);"
+        "testb $96, 5(%rbx); jz 1f"
+    ),
     "a public division": asm("mov $9, %eax; xor %edx, %edx; mov $7, %ecx; div %rcx"),
     "a declassified value": {
         "before": "u8 a = n[0] * p[1] % 2; crypto_declassify(&a, 1); sink = table[a];"

@@ -29,6 +29,8 @@ MNEMONICS = {value: name.lower() for value, name in names(Mnemonic).items()}
 FEATURES = names(CpuidFeature)
 # OF, SF, ZF, AF, CF and PF, as the decoder numbers them.
 _FLAGS, _AF = 0x3F, 0x08
+# The taint of MXCSR. Its low byte records exceptions, and says whether subnormals count as zero.
+_EXCEPTIONS, _SUBNORMALS = 1, 2
 _READS = {OpAccess.READ, OpAccess.COND_READ, OpAccess.READ_WRITE}
 _WRITES = {OpAccess.WRITE, OpAccess.READ_WRITE}
 _MAY_WRITE = {OpAccess.COND_WRITE, OpAccess.READ_COND_WRITE}
@@ -146,7 +148,9 @@ def _conditions(
     elif _SHIFTS.fullmatch(name) and (count := parts[-1]) and len(parts) > 1:
         yield require(instruction, Stop.SHIFT, Part(count.place, 1))
     elif name.endswith("ldmxcsr"):
-        yield require(instruction, Stop.MODE, *given)
+        # The low byte may be the record of exceptions that the code saved earlier.
+        mode = require(instruction, Stop.MODE, *given)
+        yield replace(mode, sources=[Term(Place.MEMORY, 0b1110)])
     elif name in ("bt", "btc", "btr", "bts") and in_memory and parts[1]:
         # The bit's number is a second index, which reaches far beyond the operand.
         yield require(instruction, Stop.ADDRESS, parts[1])
@@ -209,14 +213,14 @@ def _flow(instruction: Instruction, name: str, parts: list[Part | None], runs: b
         stores[Place.FLAGS] = 8
     if instruction.rflags_read or (changed and (changed & ~doubtful | _AF) != _FLAGS):
         loads[Place.FLAGS] = 8
-    # The low byte of MXCSR records the exceptions that secrets have raised.
     if step.kind == Kind.FLOATING_POINT:
-        targets.append(Term(Place.MXCSR, 1, True, 1))
+        sources.append(Term(Place.MXCSR, _SUBNORMALS))
+        targets.append(Term(Place.MXCSR, _EXCEPTIONS, True, ALL))
     elif name.endswith("ldmxcsr"):
-        targets.append(Term(Place.MXCSR, 0))
+        targets, step.lenient = [Term(Place.MXCSR, _EXCEPTIONS | _SUBNORMALS)], True
     elif name.endswith("stmxcsr"):
-        sources.append(Term(Place.MXCSR, 1, False))
-        targets = [Term(Place.MEMORY, 1, False)]
+        sources = [Term(Place.MXCSR, _EXCEPTIONS, False)]
+        targets, step.lenient = [Term(Place.MEMORY, 1, False)], True
 
     step.carries, step.sources, step.targets = carries, sources, targets
     if runs:

@@ -6,6 +6,7 @@
 enum { STACK_BYTES = 8 << 20, BUFFER_BYTES = 1 << 20, STEP_BYTES = 1 << 30 };
 /* Standard output is the subject's to print on. */
 enum { REQUESTS = 0, REPLIES = 3 };
+enum { USUAL_MXCSR = 0x1f80 };
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
@@ -87,6 +88,7 @@ static outcome call(u64 address, const u64 arguments[4]) {
   store_taint(WORD(PLACE_RSP) = (u64)top, 8, PUBLIC);
   TAINT(PLACE_RSP) = TAINT(PLACE_MXCSR) = PUBLIC;
   WORD(PLACE_FLAGS) = 0;
+  __builtin_ia32_ldmxcsr(USUAL_MXCSR);
   return follow(address);
 }
 

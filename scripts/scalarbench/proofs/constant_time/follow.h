@@ -34,7 +34,7 @@ static inline void run(const step *s) {
   taint any, each = gather(s, &any);
   const term *t = s->terms + s->sources, *end = t + s->targets;
   taint lost = PUBLIC;
-  if (s->native && (M->exact || !any[SECRET]))
+  if (s->native && (M->exact || s->lenient || !any[SECRET]))
     ((void (*)(void))(uintptr_t)end)();
   else
     lost = UNKNOWNS;

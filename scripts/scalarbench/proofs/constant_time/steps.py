@@ -113,7 +113,7 @@ class Step:
     # Whether taint also goes from each byte to all higher ones, as carries do.
     carries: bool = False
     stop: Stop = Stop.ADDRESS
-    # Whether REQUIRE lets a value pass that is unknown but no secret.
+    # Whether REQUIRE lets a value pass that is unknown but no secret, and RUN runs on secrets.
     lenient: bool = False
     kind: Kind = Kind.MOVES
     sources: Sequence[Term] = ()
