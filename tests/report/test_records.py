@@ -164,7 +164,8 @@ def test_a_call_on_the_base_point_is_marked_and_is_no_record_to_beat(kind, facts
 def test_a_peer_that_wins_or_does_less_work_is_said_to():
     entries = [timed(NINE, 800), timed(OPENSSL, 400, "peer", caveat="gives x alone")]
     assert record(*entries)[1:] == ("openssl (wins)", "2")
-    assert "Unlike ours: gives x alone." in rows(run(*entries), name="records")[0]["Notes"]
+    exchange, key = rows(run(*entries), name="records")
+    assert (exchange["Notes"], key["Notes"]) == ("Unlike ours: gives x alone.", "")
 
 
 def test_a_batch_of_keys_has_to_beat_single_keys():

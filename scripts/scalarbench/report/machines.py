@@ -34,6 +34,7 @@ REFERENCE = "reference "
 class Timing:
     entry: Entry
     run: Run
+    operation: str
     median: float
     uncertainty: float
     disturbed: bool
@@ -204,7 +205,8 @@ class Machine:
 
 
 def _timing(figure: Figure, entry: Entry, run: Run) -> Timing:
-    return Timing(entry, run, figure.median, figure.uncertainty, figure.disturbed, figure.doubt)
+    estimate = figure.median, figure.uncertainty, figure.disturbed, figure.doubt
+    return Timing(entry, run, figure.operation, *estimate)
 
 
 def _parts(entries: Sequence[Entry], name: str) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from scalarbench.operations import VARIABLE, Operation
 from scalarbench.runfile import Entry
 from scalarbench.spec.primitives import PRIMITIVES
 from scalarbench.terminal import display
@@ -51,10 +52,11 @@ def directory(name: str) -> str:
     return name if name.startswith("crypto_dh/") else name.partition("/")[2]
 
 
-def remarks(entry: Entry) -> list[str]:
+def remarks(entry: Entry, operation: Operation) -> list[str]:
     """How its code differs from our constant-time code, whatever its speed."""
     found = [note for note, word in LEAK_NOTES.items() if word == display.timing_class(entry)]
-    clauses = [entry.caveat, entry.detail.rstrip(".") * (entry.status == "deviates")]
+    exchange = VARIABLE in (operation, operation.single)
+    clauses = [entry.caveat * exchange, entry.detail.rstrip(".") * (entry.status == "deviates")]
     return found + [f"{DIFFERS}{'; '.join(filter(None, clauses))}."] * any(clauses)
 
 

@@ -83,7 +83,7 @@ def remarks(timing: Timing) -> list[str]:
     """What a reader must know about a figure."""
     entry = timing.entry
     found = [DOUBTS[timing.doubt]] if timing.doubt else []
-    found += sides.remarks(entry)
+    found += sides.remarks(entry, BY_NAME[timing.operation])
     if entry.status == "ok" and entry.kind == "foreign" and entry.detail:
         printed = "Its answers are not checked against a model." * display.lacks_model(entry)
         found.append(Aside(f"{entry.detail[0].upper()}{entry.detail[1:]}.", printed))
