@@ -23,8 +23,8 @@ def compare(
     implementation: Implementation, setting: Setting, runnable: Callable[[Path], Program]
 ) -> None:
     """Raises Failure at the first wrong result."""
-    files = makeup.included(implementation.files())
-    headers = {name.removeprefix("common/") for name in files}
+    files = implementation.files()
+    headers = {name.removeprefix("common/") for name in makeup.included(files)}
     if not (fields := makeup.of(implementation).fields):
         raise Failure("it includes none of the headers of common/interface/")
     tests = expressions.for_headers(headers, ("number", *fields))
@@ -42,14 +42,19 @@ def _sources(files: dict[str, bytes], interface: str, chosen: Sequence[str]) -> 
     # The directory may have functions of the same names as the test.
     names = {"value", *(name.decode() for name in _NAMES.findall(b"".join(own.values())))}
     lines = [
-        *(f"#define USES_{Path(name).stem}" for name in sorted(files) if "common/" in name),
+        *(
+            f"#define USES_{Path(name).stem}"
+            for name in makeup.included(files)
+            if "common/" in name
+        ),
         *(f"#define {name} tested_{name}" for name in sorted(names)),
         f"#define EXPRESSIONS {' '.join(f'CASE({i}, {text})' for i, text in enumerate(chosen))}",
         *(f'#include "tested_{name}"' for name in own),
     ]
     main = b"\n".join([first, *_CHOICES.findall(b"".join(rest)), *map(str.encode, lines), b""])
     sources = {f"tested_{name}": text for name, text in own.items()}
-    return with_common(files | sources | {"smult.c": main, "crypto_scalarmult.h": b""})
+    sources |= {"smult.c": main, "crypto_scalarmult.h": b""}
+    return makeup.included(with_common(files | sources))
 
 
 def _run(implementation: Implementation, program: Program, chosen: Sequence[str]) -> None:
