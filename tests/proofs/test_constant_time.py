@@ -78,6 +78,7 @@ FOR_BOTH = {
         BRANCH,
         asm("xor %ecx, %ecx; mov %al, %ch; mov $0, %cl; test %ecx, %ecx; jz 1f"),
     ),
+    "an and": (BRANCH, asm("mov $0, %al; mov $256, %ecx; and %eax, %ecx; jz 1f")),
     "a carry": (BRANCH, asm("movzbl %al, %ecx; add $1, %ecx; test %ch, %ch; jz 1f")),
     "cmov": (
         ADDRESS,
@@ -209,6 +210,7 @@ FOR_TRACE = {
 HARMLESS = {
     "a cleared register": asm("xor %eax, %eax; test %eax, %eax; jz 1f"),
     "a low byte": asm("mov $1, %al; add %eax, %eax; and $255, %eax; jnz 1f"),
+    "public zeros": asm("mov $1, %al; mov $1, %ecx; and %eax, %ecx; test %ecx, %ecx; jnz 1f"),
     "wiped memory": {
         "before": "volatile size_t k = 21; u8 a[32]; memcpy(a, n, 32); memset(a, 0, k);"
         "if (a[20]) one();"

@@ -1,4 +1,4 @@
-"""The prover's rules against the CPU, on one random encoding of each instruction that it accepts.
+"""The prover's rules against the CPU, on random encodings of each instruction that it accepts.
 
 A byte that the prover calls public must not change with the secrets, and a value that it claims
 to know must be the CPU's.
@@ -12,7 +12,15 @@ import re
 from pathlib import Path
 
 import pytest
-from iced_x86 import Decoder, Encoder, FlowControl, InstructionInfoFactory, OpKind, Register
+from iced_x86 import (
+    Decoder,
+    Encoder,
+    EncodingKind,
+    FlowControl,
+    InstructionInfoFactory,
+    OpKind,
+    Register,
+)
 
 from scalarbench.native import binutils, compiling, cpu
 from scalarbench.native.toolchain import Setting
@@ -87,7 +95,9 @@ def instructions(rng):
     chosen, factory = {}, InstructionInfoFactory()
     for each in encodings(rng):
         in_memory = any(each.op_kind(i) == OpKind.MEMORY for i in range(each.op_count))
-        key = each.code, in_memory, bool(each.op_mask)
+        # The finer rules are for the old instructions, so those get more samples.
+        is_old = each.encoding == EncodingKind.LEGACY and each.rflags_modified
+        key = each.code, in_memory, bool(each.op_mask), is_old and rng.randrange(4)
         if key in chosen or each.flow_control != FlowControl.NEXT or each.is_privileged:
             continue
         if each.is_vsib or each.is_string_instruction or each.is_stack_instruction:

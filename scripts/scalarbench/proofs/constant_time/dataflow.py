@@ -23,7 +23,7 @@ from iced_x86 import (
 
 from scalarbench.proofs.constant_time import emulation, registers
 from scalarbench.proofs.constant_time.registers import PARTS, WORD_SIZES, Part, names
-from scalarbench.proofs.constant_time.steps import ALL, Do, Kind, Place, Step, Stop, Term
+from scalarbench.proofs.constant_time.steps import ALL, Do, Kind, Place, Rule, Step, Stop, Term
 
 MNEMONICS = {value: name.lower() for value, name in names(Mnemonic).items()}
 FEATURES = names(CpuidFeature)
@@ -222,7 +222,9 @@ def _flow(instruction: Instruction, name: str, parts: list[Part | None], runs: b
         sources = [Term(Place.MXCSR, _EXCEPTIONS, False)]
         targets, step.lenient = [Term(Place.MEMORY, 1, False)], True
 
-    step.carries, step.sources, step.targets = carries, sources, targets
+    step.sources, step.targets = sources, targets
+    if carries or (name in ("and", "test") and not whole):
+        step.rule = Rule.CARRIES if carries else Rule.AND
     if runs:
         loads.pop(Place.MEMORY, 0), stores.pop(Place.MEMORY, 0)
         encoder = Encoder(64)

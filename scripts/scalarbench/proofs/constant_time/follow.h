@@ -17,6 +17,17 @@ static inline u8 *bytes_of(int place, u64 address) {
   return place == PLACE_MEMORY ? (u8 *)address : M->values[place].bytes;
 }
 
+static u64 public_zeros(const step *s) {
+  u64 zeros = 0;
+  for (const term *t = s->terms; t < s->terms + s->sources; t++) {
+    u64 known = t->bytes & ~(TAINT(t->place)[SECRET] | TAINT(t->place)[UNKNOWN]);
+    const u8 *value = bytes_of(t->place, WORD(PLACE_MEMORY));
+    for (; known; known &= known - 1)
+      if (!value[__builtin_ctzll(known)]) zeros |= known & -known;
+  }
+  return zeros;
+}
+
 /* What the sources give to each byte; and in `any`, to all. */
 static inline taint gather(const step *s, taint *any) {
   taint each = PUBLIC, whole = PUBLIC;
@@ -25,8 +36,9 @@ static inline taint gather(const step *s, taint *any) {
     each |= part;
     whole |= part & -(u64)t->whole;
   }
+  if (s->rule == RULE_AND) each &= ~public_zeros(s);
   *any = spread(each);
-  return (s->carries ? upward(each) : each) | spread(whole);
+  return (s->rule == RULE_CARRIES ? upward(each) : each) | spread(whole);
 }
 
 /* No path depends on the value of a secret, so an instruction on one need not be run. */

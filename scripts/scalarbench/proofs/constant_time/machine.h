@@ -32,7 +32,7 @@ typedef struct {
   int64_t scale;
   u32 length;
   u8 action, native, base, index, segment, addressed, size, writes;
-  u8 source, target, other, mask, width, lane, carries, stop, lenient, kind, sources, targets;
+  u8 source, target, other, mask, width, lane, rule, stop, lenient, kind, sources, targets;
   term terms[];
 } step;
 

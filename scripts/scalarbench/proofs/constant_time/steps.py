@@ -51,6 +51,16 @@ class Do(IntEnum):
     REFUSE = auto()
 
 
+class Rule(IntEnum):
+    """How taint goes from sources that are not whole."""
+
+    PLAIN = auto()
+    # Also from each byte to all higher ones.
+    CARRIES = auto()
+    # Not where one of the sources has a public zero.
+    AND = auto()
+
+
 class Stop(IntEnum):
     """Why the engine reports back."""
 
@@ -110,8 +120,7 @@ class Step:
     mask: int = Place.ZERO
     width: int = 0
     lane: int = 0
-    # Whether taint also goes from each byte to all higher ones, as carries do.
-    carries: bool = False
+    rule: Rule = Rule.PLAIN
     stop: Stop = Stop.ADDRESS
     # Whether REQUIRE lets a value pass that is unknown but no secret, and RUN runs on secrets.
     lenient: bool = False
@@ -132,7 +141,7 @@ class Step:
             *(self.scale, START.size + _STEP.size + len(tail), self.do, bool(self.native)),
             *(self.base, self.index, self.segment, self.addressed, self.size, self.writes),
             *(self.source, self.target, self.other, self.mask, self.width, self.lane),
-            *(self.carries, self.stop, self.lenient, self.kind),
+            *(self.rule, self.stop, self.lenient, self.kind),
             *(len(self.sources), len(self.targets)),
         )
         return head + tail
@@ -151,7 +160,7 @@ def low(count: int) -> int:
 def definitions(*enums: type[IntEnum]) -> bytes:
     """A C header with the constants here and those of `enums`, as DO_COPY for Do.COPY."""
     lines = [f"#define VALUES {VALUES}ul\n"]
-    own: list[type[IntEnum]] = [Place, Do, Stop]
+    own: list[type[IntEnum]] = [Place, Do, Rule, Stop]
     for enum in [*own, *enums]:
         lines += [f"#define {enum.__name__.upper()}_{each.name} {each.value}\n" for each in enum]
     return "".join(lines).encode()
