@@ -9,7 +9,7 @@ from scalarbench import paths
 from scalarbench.files import write_atomically
 from scalarbench.native import catalog
 
-PAGE = paths.ROOT / "docs" / "soundness.md"
+PAGE = paths.ROOT / "docs" / "checks.md"
 BLOCK = re.compile(r"(?<=<!-- python -m generate.proved -->\n).*?(?=<!-- end -->)", re.DOTALL)
 USUAL = "| proved | proved | proved |"
 

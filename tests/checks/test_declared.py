@@ -8,7 +8,7 @@ import os
 import pytest
 
 from generate import proved
-from planted import edited, verdict_of
+from planted import edited, plant, verdict, verdict_of
 from scalarbench.checks.deep import matrix, proving
 from scalarbench.checks.deep.candidate import Candidate
 from scalarbench.errors import Failure
@@ -36,6 +36,11 @@ def test_only_a_declared_proof_must_hold(declared, expected, monkeypatch):
     monkeypatch.setitem(matrix.CHECKS, "bounds", matrix.Check(lambda _: "not proved: why"))
     directory = dataclasses.replace(edited("p261/ref"), variant=declared)
     assert verdict_of("bounds", directory) == expected
+
+
+def test_a_declared_proof_that_no_longer_applies_is_lost(tmp_path):
+    folder = plant(tmp_path, files={"variant.toml": 'proved = ["bounds"]'})
+    assert verdict("bounds", folder).startswith("fail: declared proved, but n/a")
 
 
 @pytest.mark.parametrize("crash", [(operator.truediv, 1, 0), (os._exit, 3)])

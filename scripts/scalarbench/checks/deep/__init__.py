@@ -1,1 +1,1 @@
-"""`check --deep`: a module for each check, with its C driver. See docs/assurance.md."""
+"""`check --deep`: a module for each check, with its C driver. See docs/checks.md."""

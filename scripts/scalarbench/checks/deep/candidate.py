@@ -248,7 +248,7 @@ class Candidate:
 
     @property
     def timed(self) -> list[Build]:
-        """The builds that `check` verifies and `bench` times."""
+        """What `check` verifies, and `bench` times where no features are declared."""
         features = self.implementation.features
         chosen = [bochs.setting(s, features) if self.emulated else s for s in self.settings]
         return [Build(self.implementation, setting, self.emulated) for setting in chosen]
@@ -270,7 +270,8 @@ class Candidate:
 
     def _build(self, cc: str, features: Sequence[str], level: str, *flags: str) -> Build:
         limited = toolchain.limited(cc, features, level)
-        protection = [CET] if cpu.abi() == "amd64" else []
+        # At -O3 the machine code must be just what `bench` times.
+        protection = [CET] if cpu.abi() == "amd64" and level != "-O3" else []
         setting = Setting(cc, (*limited.flags, *REPORTING, *protection, *flags))
         optional = self.implementation.kind == "foreign"
         return Build(self.implementation, setting, self.emulated, optional)

@@ -83,7 +83,7 @@ def verdict(name: str, candidate: Candidate) -> str:
             return f"fail: {error.filename} is missing"
         return f"skipped: {error.filename} is not installed"
     except NotApplicable as reason:
-        return f"n/a: {reason}"
+        found = f"n/a: {reason}"
     if found != "pass" and name in target.variant.get("proved", ()):
         return f"fail: declared proved, but {found}"
     return found

@@ -1,4 +1,4 @@
-"""Compares a directory's compiled field operations with Python's integers. See docs/bounds.md."""
+"""Compares a directory's compiled field operations with Python's integers. See docs/checks.md."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -1,1 +1,1 @@
-"""Proves that field operations, point formulas and tables are right. See docs/soundness.md."""
+"""Proves that field operations, point formulas and tables are right. See docs/checks.md."""

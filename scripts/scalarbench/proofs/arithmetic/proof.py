@@ -1,4 +1,4 @@
-"""Proves one directory: every part that docs/soundness.md names."""
+"""Proves one directory: every part that docs/checks.md names."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,1 +1,1 @@
-"""Proves limb bounds by running the C on ranges and polynomials. See docs/bounds.md."""
+"""Proves limb bounds by running the C on ranges and polynomials. See docs/design/bounds.md."""

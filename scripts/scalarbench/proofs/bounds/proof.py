@@ -15,7 +15,7 @@ from scalarbench.proofs.bounds.summaries import Diverges
 from scalarbench.proofs.ir.reader import Fault, Module, Unsupported
 from scalarbench.spec.primitives import Primitive
 
-# No pass runs, so the IR is the C as written. Contraction is off: see docs/bounds.md.
+# No pass runs, so the IR is the C as written. Contraction is off: see docs/design/bounds.md.
 FLAGS = (
     *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-g"),
     *("-ffp-contract=off", "-DUNSCHEDULED", "-DCRYPTO_NAMESPACE(name)=crypto_scalarmult_##name"),

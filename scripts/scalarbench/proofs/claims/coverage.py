@@ -18,7 +18,7 @@ from scalarbench.spec.primitives import Primitive
 # Importing these registers their claims.
 SOURCES = edwards, ladders, operations, points, scalar_combs
 # Functions that multiply elements and have no claim. Each operation in them is proved, and that
-# they make the right sequence of operations is tested. docs/soundness.md lists them.
+# they make the right sequence of operations is tested. docs/checks.md lists them.
 COMPOSITIONS = {"table_build", "comb_total", "comb_sum", "batch_chunk"}
 # What the IR may have for each kind of parameter.
 _KINDS = {"buffer": "pointer", "unused": "pointer", "int": "int", "mask": "int", "masks": "vector"}
