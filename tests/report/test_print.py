@@ -8,7 +8,7 @@ import pytest
 from reports import HOSTILE, NINE, everything, tables
 from runs import failed, run, timed
 from scalarbench.report.render import gnuplot, latex, markdown
-from scalarbench.report.render.page import LNCS, Page
+from scalarbench.report.render.paper_size import LNCS, PaperSize
 from scalarbench.report.tables.cells import Cell, Column, Table, number, texts
 from scalarbench.report.tables.charts import Chart, Panel, Series
 from scalarbench.runfile import Counter
@@ -35,7 +35,7 @@ def compiled(folder, sources, page=LNCS):
 
 @pytest.mark.parametrize(("count", "width"), [(1, "122mm"), (7, "122mm"), (1, "88mm"), (2, "60mm")])
 def test_every_table_fits_the_page_unscaled(count, width, tmp_path):
-    page = Page.of(width)
+    page = PaperSize.of(width)
     runs = [everything() for _ in range(count)]
     for index, each in enumerate(runs):
         each.cpu, each.host = f"Chip (Core {index // 2})", f"host{index}"
@@ -96,11 +96,11 @@ def test_only_what_needs_the_page_takes_both_columns():
         chart = Chart("c", "C", "", [label], [Panel("cycles", [Series("", [number(1)])])])
         return float(re.findall(r"size ([\d.]+)in", gnuplot.script(chart, page))[-1])
 
-    page = Page.of("88mm")
+    page = PaperSize.of("88mm")
     assert r"\begin{table}" in latex.latex(table(4), page)
     wide = latex.latex(table(10), page)
     assert r"\begin{table*}" in wide and wide.count(r"\toprule") == 1
-    assert "table*" not in latex.latex(table(30), Page.of("16cm"))
+    assert "table*" not in latex.latex(table(30), PaperSize.of("16cm"))
     assert inches("short") * 25.4 == pytest.approx(88, abs=0.5)
     assert inches("long " * 9) * 25.4 == pytest.approx(179.5, abs=0.5)
 
@@ -108,4 +108,4 @@ def test_only_what_needs_the_page_takes_both_columns():
 @pytest.mark.parametrize("length", ["88", "wide", "-88mm", "59mm", "31cm", "nanmm"])
 def test_a_width_is_a_length_that_a_column_can_have(length):
     with pytest.raises(ValueError, match="mm"):
-        Page.of(length)
+        PaperSize.of(length)

@@ -9,7 +9,7 @@ from scalarbench.operations import CALLS
 from scalarbench.report import machines, output
 from scalarbench.report.machines import Machine
 from scalarbench.report.render import screen
-from scalarbench.report.render.page import LNCS, Page
+from scalarbench.report.render.paper_size import LNCS, PaperSize
 from scalarbench.report.tables import document, names, papers, selection, tablefile
 from scalarbench.report.tables.cells import Table, listing
 from scalarbench.report.tables.charts import Chart
@@ -19,9 +19,9 @@ from scalarbench.terminal import console, options
 SELECTION = "selection"
 
 
-def _page(_context: click.Context, _option: click.Parameter, length: str) -> Page:
+def _page(_context: click.Context, _option: click.Parameter, length: str) -> PaperSize:
     try:
-        return Page.of(length)
+        return PaperSize.of(length)
     except ValueError as error:
         raise click.BadParameter(str(error)) from error
 
@@ -83,7 +83,7 @@ def command(
     name: str = SELECTION,
     title: str | None = None,
     operations: tuple[str, ...] = (),
-    page: Page = LNCS,
+    page: PaperSize = LNCS,
 ) -> None:
     """Write the records, leaderboards and papers' tables and charts from the stored runs.
 
@@ -143,7 +143,7 @@ def _write_all(
     to: Path,
     baseline: str | None,
     latest: Run | None = None,
-    page: Page = LNCS,
+    page: PaperSize = LNCS,
 ) -> None:
     files = _table_files(out, found)
     outcome = output.write(
@@ -157,7 +157,7 @@ def _write_all(
     console.paragraph(f"Wrote {front} from {len(runs)} run(s).", "bold")
 
 
-def _write_some(parts: Sequence[Table | Chart], to: Path, page: Page) -> None:
+def _write_some(parts: Sequence[Table | Chart], to: Path, page: PaperSize) -> None:
     outcome = output.write_parts(parts, to, _has_gnuplot(), page)
     for name in outcome.written:
         console.say(f"Wrote {to / name}")

@@ -9,7 +9,7 @@ from scalarbench.errors import UserError
 from scalarbench.native import pool
 from scalarbench.report.folder import CHOSEN, WHOLE, Folder
 from scalarbench.report.render import gnuplot, latex, pages, spreadsheet
-from scalarbench.report.render.page import LNCS, Page
+from scalarbench.report.render.paper_size import LNCS, PaperSize
 from scalarbench.report.tables import names
 from scalarbench.report.tables.cells import Table
 from scalarbench.report.tables.charts import Chart
@@ -26,7 +26,7 @@ class Outcome:
     kept: list[str]
 
 
-def write(report: Sequence[Section], out: Path, draw: bool, page: Page = LNCS) -> Outcome:
+def write(report: Sequence[Section], out: Path, draw: bool, page: PaperSize = LNCS) -> Outcome:
     """The whole report, in place of the last one."""
     parts = [part for section in report for part in section.parts]
     folder = Folder(out)
@@ -39,7 +39,7 @@ def write(report: Sequence[Section], out: Path, draw: bool, page: Page = LNCS) -
 
 
 def write_parts(
-    parts: Sequence[Table | Chart], out: Path, draw: bool, page: Page = LNCS
+    parts: Sequence[Table | Chart], out: Path, draw: bool, page: PaperSize = LNCS
 ) -> Outcome:
     """Only these tables and charts, beside whatever `out` already has."""
     folder = Folder(out)
@@ -53,7 +53,7 @@ def _pictures(charts: Sequence[str]) -> list[str]:
 
 
 def _files(
-    parts: Sequence[Table | Chart], folder: Folder, draw: bool, page: Page
+    parts: Sequence[Table | Chart], folder: Folder, draw: bool, page: PaperSize
 ) -> tuple[dict[str, bytes], list[str]]:
     """By path; and the charts that have no picture."""
     uses = collections.Counter((type(part), part.name) for part in parts)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pypdf
 
 from scalarbench.errors import UserError
-from scalarbench.report.render.page import LNCS, Page
+from scalarbench.report.render.paper_size import LNCS, PaperSize
 from scalarbench.report.tables.cells import Cell, plain
 from scalarbench.report.tables.charts import Chart, Panel
 from scalarbench.report.tables.names import BARE
@@ -56,7 +56,7 @@ def pictures(name: str) -> list[str]:
     return [*(f"{name}.{suffix}" for suffix in FORMATS), f"{name}{BARE}.pdf"]
 
 
-def _for_print(chart: Chart, page: Page) -> Canvas:
+def _for_print(chart: Chart, page: PaperSize) -> Canvas:
     """For a paper that has a caption of its own: as wide as a column, or else as the page."""
     column, text = (
         Canvas(int(w * 72 / 72.27), PRINT_FONT, False) for w in (page.column, page.text)
@@ -70,7 +70,7 @@ def _labels_width(chart: Chart, canvas: Canvas) -> float:
     return 0 if chart.abscissa else longest * canvas.character + 12
 
 
-def script(chart: Chart, page: Page = LNCS) -> str:
+def script(chart: Chart, page: PaperSize = LNCS) -> str:
     """Run in any folder, it writes NAME.svg, NAME.pdf and the untitled NAME-bare.pdf there."""
     height, titled = _drawing(chart, SCREEN)
     printed = _for_print(chart, page)

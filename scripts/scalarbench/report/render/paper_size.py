@@ -11,12 +11,12 @@ HALF_A_PAGE_MM, GAP = 95, 10
 
 
 @dataclass(frozen=True)
-class Page:
+class PaperSize:
     # In points.
     column: float
 
     @staticmethod
-    def of(length: str) -> "Page":
+    def of(length: str) -> "PaperSize":
         """From a length such as 88mm. Raises ValueError."""
         match = re.fullmatch(rf"(\d+\.?\d*) *({'|'.join(UNITS)})", length.strip())
         if not match:
@@ -24,7 +24,7 @@ class Page:
         column = float(match[1]) * UNITS[match[2]]
         if not NARROWEST_MM <= round(column / UNITS["mm"], 6) <= WIDEST_MM:
             raise ValueError(f"a column may be from {NARROWEST_MM}mm to {WIDEST_MM}mm wide")
-        return Page(column)
+        return PaperSize(column)
 
     @property
     def has_two_columns(self) -> bool:
@@ -52,4 +52,4 @@ class Page:
 
 
 # Springer's Lecture Notes in Computer Science.
-LNCS = Page.of("122mm")
+LNCS = PaperSize.of("122mm")
