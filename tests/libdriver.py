@@ -1,5 +1,6 @@
 """Builds libscalarmult, and calls it through library/driver.c on real and emulated CPUs."""
 
+import dataclasses
 import functools
 import io
 import re
@@ -23,7 +24,8 @@ LEVELS = {
     "avx2": ("avx2", "fma", "bmi", "bmi2"),
     "ifma": ("adx", "avx512f", "avx512dq", "avx512bw", "avx512vl", "avx512ifma"),
 }
-VARIABLE, FIXED, BATCH, FIXED_BATCH, KEYPAIR, ECDH = range(6)
+PLACES = [*LEVELS, "zen4", "aarch64"]
+VARIABLE, FIXED, BATCH, FIXED_BATCH, ECDH, KEYPAIR = range(6)
 _REPLY = struct.Struct("<qQQ")
 
 
@@ -102,18 +104,21 @@ def compressed(p):
 
 def driver(curve, prefix, cc="gcc", names=None):
     """`names` take the place of the public functions'."""
-    suffixes = ["", "_base", "_batch", "_base_batch", "_keypair"]
-    suffixes += ["_ecdh"] * (curve.encoding == "sec1")
+    last = "_ecdh" if curve.encoding == "sec1" else ""
+    suffixes = ["", "_base", "_batch", "_base_batch", last, "_keypair"]
+    functions = names or [f"scalarmult_{curve.name}{suffix}" for suffix in suffixes]
     macros = {
-        "FUNCTIONS": ",".join(names or [f"scalarmult_{curve.name}{each}" for each in suffixes]),
+        "FUNCTIONS": ",".join(f"(void(*)(void)){function}" for function in functions),
         "POINT_BYTES": point_bytes(curve),
         "SCALAR_BYTES": curve.primitive.scalar_bytes,
-    }
-    flags = ["-Wextra", "-Werror", *(f"-D{k}={v}" for k, v in macros.items())]
+    } | ({"UNWIPED": ",".join(names)} if names else {})
+    folders = [f"-I{prefix}/include", f"-I{library.SOURCE}/src"]
+    flags = [*folders, "-Wextra", "-Werror", *(f"-D{k}={v}" for k, v in macros.items())]
     source = Path(__file__).parent / "library" / "driver.c"
     setting = Setting(cc, ("-O2",))
     unit = compiling.compile_files({source.name: source.read_bytes()}, setting, flags)
-    return compiling.link([unit], setting, [f"{prefix}/lib/libscalarmult.a", "-static"])
+    wrap = "-Wl,--wrap=scalarmult_internal_machine"
+    return compiling.link([unit], setting, [f"{prefix}/lib/libscalarmult.a", "-static", wrap])
 
 
 @dataclass(frozen=True)
@@ -162,7 +167,9 @@ def at_level(level, path):
 
 
 def machine(curve, where):
-    """`where` is a level or "aarch64"."""
+    """`where` is one of PLACES."""
+    if where == "zen4":
+        return dataclasses.replace(machine(curve, "ifma"), cap=3)
     if where != "aarch64":
         return at_level(where, driver(curve, installed()))
     need(aarch64.QEMU)

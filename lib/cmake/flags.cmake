@@ -8,6 +8,7 @@ set(CMAKE_REQUIRED_QUIET ON)
 set(portable_features "")
 set(avx2_features avx avx2 fma bmi bmi2)
 set(ifma_features ${avx2_features} adx avx512f avx512dq avx512bw avx512vl avx512ifma)
+set(zen4_features ${ifma_features})
 
 # Adds to `list` those of the flags that this compiler has.
 function(append_known list)

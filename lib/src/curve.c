@@ -1,5 +1,5 @@
-/* One curve's public functions. The build sets CURVE, as to x25519, and SEC1_FIELD for a NIST
- * curve, and includes its parameters. */
+/* One curve's public functions. The build includes its parameters and sets CURVE, as to x25519. It
+ * sets SEC1_FIELD and ZEN4_LEVEL where curves.cmake has FIELD and ZEN4. */
 #include "internal.h"
 #include "sanitizers.h"
 #include <string.h>
@@ -24,9 +24,21 @@ static const entry_point *const levels[] = {INTERNAL(_portable), INTERNAL(_avx2)
 static const entry_point *const levels[] = {INTERNAL(_portable)};
 #endif
 
+static inline entry_point choose(operation wanted, size_t count) {
+  int level = scalarmult_level();
+#if defined(__x86_64__) && defined(ZEN4_LEVEL)
+  extern const entry_point INTERNAL(ZEN4_LEVEL)[];
+  if (level == SCALARMULT_IFMA && (wanted == VARIABLE || wanted == BATCH) && count <= 4 &&
+      scalarmult_internal_machine() & IS_ZEN4)
+    return INTERNAL(ZEN4_LEVEL)[wanted];
+#endif
+  (void)count;
+  return levels[level][wanted];
+}
+
 static inline int call(operation wanted, uint8_t *q, const uint8_t *n, const uint8_t *p,
                        size_t count) {
-  entry_point entry = levels[scalarmult_level()][wanted];
+  entry_point entry = choose(wanted, count);
   entry.stack_bytes += INTERCEPTOR_STACK;
   will_read(n, wanted == ECDH ? SCALAR : count * SCALAR);
   if (p) will_read(p, wanted == ECDH ? count : count * POINT);

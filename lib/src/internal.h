@@ -28,7 +28,15 @@ int scalarmult_internal_call(uint8_t *q, const uint8_t *n, const uint8_t *p, siz
                              entry_point entry);
 
 /* This machine, as bits. The C library uses all the registers that exist, whatever our level. */
-enum { KNOWN = 1, HAS_YMM = 2, HAS_ZMM = 4, RUNS_AVX2 = 8, RUNS_IFMA = 16, NEEDS_MXCSR = 32 };
+enum {
+  KNOWN = 1,
+  HAS_YMM = 2,
+  HAS_ZMM = 4,
+  RUNS_AVX2 = 8,
+  RUNS_IFMA = 16,
+  NEEDS_MXCSR = 32,
+  IS_ZEN4 = 64
+};
 int scalarmult_internal_machine(void);
 
 /* Zeroes every register that a call need not preserve. */

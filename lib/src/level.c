@@ -27,13 +27,16 @@ static int needs_mxcsr(void) {
   return vendor == signature_INTEL_ebx && !(denials & MCDT_NO);
 }
 
+/* Of the CPUs with IFMA, only Zen 4 is in the family 0x19, which is written as 0xf + 0xa. */
+static int is_zen4(unsigned signature) { return (signature & 0xff00f00) == 0xa00f00; }
+
 /* The features are those in cmake/flags.cmake. */
 static int examine(void) {
   enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6 };
   const unsigned avx512 = bit_AVX512F | bit_AVX512VL;
   const unsigned ifma = bit_ADX | bit_AVX512DQ | bit_AVX512BW | bit_AVX512IFMA;
-  unsigned unused, basic = 0, extended = 0;
-  __get_cpuid(1, &unused, &unused, &basic, &unused);
+  unsigned unused, signature = 0, basic = 0, extended = 0;
+  __get_cpuid(1, &signature, &unused, &basic, &unused);
   __get_cpuid_count(7, 0, &unused, &extended, &unused, &unused);
   unsigned saved = basic & bit_OSXSAVE ? saved_registers() : 0;
 
@@ -43,6 +46,7 @@ static int examine(void) {
   if (found & HAS_YMM && basic & bit_FMA && has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2))
     found |= RUNS_AVX2;
   if (has_all(found, HAS_ZMM | RUNS_AVX2) && has_all(extended, ifma)) found |= RUNS_IFMA;
+  if (found & RUNS_IFMA && is_zen4(signature)) found |= IS_ZEN4;
   return found;
 }
 #else

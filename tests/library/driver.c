@@ -3,17 +3,25 @@
  * FUNCTIONS, one for each operation, POINT_BYTES and SCALAR_BYTES come from the command line. The
  * first byte of output is the level in use. After each call, hashes of the stack and the registers
  * show whether anything in them depends on the input. */
-#include <stdint.h>
+#include "internal.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST = 100, WATCHED_WORDS = 8192 };
 
-typedef int function(uint8_t *, const uint8_t *, const uint8_t *, size_t);
-extern function FUNCTIONS;
-int scalarmult_cap_level(int level);
-enum { VARIABLE, FIXED, BATCH, FIXED_BATCH, KEYPAIR, ECDH };
+#ifdef UNWIPED
+routine UNWIPED;
+#endif
+enum { KEYPAIR = ECDH + 1 };
+
+/* The linker puts this in the library's way. With a cap above IFMA, and only then, it is on Zen 4.
+ */
+static int cap;
+int __real_scalarmult_internal_machine(void);
+int __wrap_scalarmult_internal_machine(void) {
+  return (__real_scalarmult_internal_machine() & ~IS_ZEN4) | (cap > SCALARMULT_IFMA ? IS_ZEN4 : 0);
+}
 
 static struct {
   uint8_t operation, count, q_is, point_length;
@@ -58,7 +66,7 @@ static uint64_t hash(const volatile uint64_t *words, size_t count) {
 #endif
 
 static __attribute__((noinline)) void call(uint8_t *q, const uint8_t *n, const uint8_t *p) {
-  static function *const functions[] = {FUNCTIONS};
+  static void (*const functions[])(void) = {FUNCTIONS};
   static int has_xsave;
   size_t last = request.operation == ECDH ? request.point_length : request.count;
   if (request.operation == FIXED_BATCH) p = (const uint8_t *)last;
@@ -67,7 +75,7 @@ static __attribute__((noinline)) void call(uint8_t *q, const uint8_t *n, const u
   volatile uint64_t *top;
   __asm__ volatile(STACK_POINTER : "=r"(top));
   for (int i = 1; i <= WATCHED_WORDS; i++) top[-i] = 0xa5a5a5a5a5a5a5a5;
-  int returns = functions[request.operation](q, n, p, last);
+  int returns = ((routine *)functions[request.operation])(q, n, p, last);
   SAVE_REGISTERS(has_xsave);
   reply.stack = hash(top - WATCHED_WORDS, WATCHED_WORDS);
   reply.registers = hash(saved, sizeof saved / 8);
@@ -76,7 +84,7 @@ static __attribute__((noinline)) void call(uint8_t *q, const uint8_t *n, const u
 
 int main(int argc, char **argv) {
   if (argc != 2) return 2;
-  putchar(scalarmult_cap_level(atoi(argv[1])));
+  putchar(scalarmult_cap_level(cap = atoi(argv[1])));
   while (fread(&request, sizeof request, 1, stdin) && request.count <= MOST) {
     uint8_t *q = buffers[request.q_is] + 1, *n = buffers[1] + 1, *p = buffers[2] + 1;
     memset(buffers, 0x5a, sizeof buffers);

@@ -17,6 +17,7 @@ from libdriver import (
     CURVES,
     FIXED_BATCH,
     LEVELS,
+    PLACES,
     Machine,
     Request,
     expected,
@@ -29,7 +30,6 @@ from scalarbench.native.program import Program
 from scalarbench.spec import cases
 from support import need
 
-PLACES = [*LEVELS, "aarch64"]
 NIST = [name for name, curve in CURVES.items() if curve.encoding == "sec1"]
 WYCHEPROOF = {
     "x25519": "x25519_test.json",
@@ -90,7 +90,13 @@ def test_a_refusal_fails_a_batch_and_the_others_stand(name, where):
     if curve.encoding == "sec1":
         bad += [(n, b"\5" + p[1:]), (n, p[:-1] + bytes([p[-1] ^ 1]))]
         bad += [(libdriver.scalar(curve, k), p) for k in (0, r + 1)]
-    batches = [[], bad[:1], rng.choices(good, k=9), [*bad, *rng.choices(good, k=4)]]
+    batches = [
+        [],
+        bad[:1],
+        [*good, bad[0]],
+        rng.choices(good, k=9),
+        [*bad, *rng.choices(good, k=4)],
+    ]
     # Past the end of a chunk.
     batches += [] if driver.is_slow else [[*rng.choices(good, k=k), *bad] for k in (30, 64)]
     requests, wanted = [], []

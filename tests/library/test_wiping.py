@@ -35,7 +35,7 @@ def assert_wiped(machine, curve):
 
 
 @pytest.mark.parametrize("name", CURVES)
-@pytest.mark.parametrize("where", [*LEVELS, "aarch64"])
+@pytest.mark.parametrize("where", libdriver.PLACES)
 def test_nothing_secret_stays_behind(name, where):
     assert_wiped(libdriver.machine(CURVES[name], where), CURVES[name])
 

@@ -31,17 +31,21 @@ class Curve:
     name: str
     primitive: Primitive
     encoding: str
-    # By level, lowest first.
+    # By level, lowest first, and then Zen 4's if it has one.
     directories: tuple[str, ...]
     # The header of common/field/ that serves compressed points.
-    field: str = ""
+    field: str
 
 
 def curves() -> list[Curve]:
-    lines = re.findall(r"(?m)^curve\((.*)\)", (SOURCE / "curves.cmake").read_text())
-    return [
-        Curve(w[0], PRIMITIVES[w[1]], w[2], tuple(w[3:6]), *w[6:]) for w in map(str.split, lines)
-    ]
+    found = []
+    for line in re.findall(r"(?m)^curve\(([^)]*)\)", (SOURCE / "curves.cmake").read_text()):
+        name, primitive, encoding, *rest = line.split()
+        more = dict(zip(rest[3::2], rest[4::2], strict=True))
+        field = more.pop("FIELD", "")
+        directories = (*rest[:3], *more.values())
+        found.append(Curve(name, PRIMITIVES[primitive], encoding, directories, field))
+    return found
 
 
 def rows() -> list[Implementation]:
