@@ -6,7 +6,7 @@ BUILD := build/lib
 PREFIX := /usr/local
 C_FILES = $(shell find crypto_scalarmult lib scripts tests -name '*.[ch]' -type f)
 
-.PHONY: bench test lint deep format lib install-lib million
+.PHONY: bench test quick lint deep format lib install-lib million
 
 bench:
 	@scripts/setup bench
@@ -14,6 +14,10 @@ bench:
 
 test: lint
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
+
+# About a minute on two cores: the tests that start no other program.
+quick: lint
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal --quick -rfE $(ARGS)
 
 lint:
 	@scripts/setup test
