@@ -79,9 +79,10 @@ def code(source, *flags):
 
 
 def is_optional(line):
-    """Without this include, the directory is a whole one that uses another method."""
+    """Without this include, the directory is a whole one that uses another method, or
+    makes no batches of exchanges."""
     files = catalog.with_common({"smult.c": line.encode()}).values()
-    return any(b"#define FIXED_BASE" in text for text in files)
+    return any(re.search(rb"#define FIXED_BASE|\nint CRYPTO_NAMESPACE\(batch", x) for x in files)
 
 
 def mistakes(source):

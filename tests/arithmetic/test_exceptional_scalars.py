@@ -71,8 +71,8 @@ def test_the_scalars_whose_last_sum_is_a_doubling_are_among_the_cases(primitive)
 
 
 def exceptions_of_passes(primitive):
-    """Where jacobian_comb.h adds equal or opposite points, for a scalar that may be in range:
-    the terms that are yet to come, whether they are equal, and the sum of the terms so far."""
+    """Where jacobian_comb.h and batch_comb.h add equal or opposite points, for a scalar that may be
+    in range: the terms that are yet to come, whether they are equal, and the sum so far."""
     r, every, taken = primitive.r, 2 ** terms_of(primitive) - 1, 0
     for low in (3, 2, 1, 0):
         for comb in reversed(range(comb_count(primitive.name))):

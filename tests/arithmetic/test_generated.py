@@ -2,7 +2,7 @@
 
 import pytest
 
-from generate import comb, comb521, ladder25519, split521
+from generate import batch_comb, comb, comb521, ladder25519, split521
 from generate.schedule import directories
 from generate.schedule.emit import emit
 from generate.schedule.machine import DESCRIBED
@@ -14,6 +14,7 @@ from support import need
 SCHEDULED = directories.select()
 TABLES = {
     **{path: comb.Comb(name).text for name, path in comb.OUTPUTS.items()},
+    **{path: lambda name=name: batch_comb.text(name) for name, path in batch_comb.OUTPUTS.items()},
     **{module.OUTPUT: module.text for module in (ladder25519, split521)},
     **{path: lambda name=name: comb521.text(name) for name, path in comb521.OUTPUTS.items()},
 }

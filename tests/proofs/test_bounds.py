@@ -149,7 +149,7 @@ FAULTS = {
     ),
     "a batch leaves a result unwritten": (
         "curve25519/fma-4x1-6limb",
-        ("curve/batch.h", "      crypto_scalarmult(q, n, p);\n", ""),
+        ("curve/parts/batch_core.h", "first = grouped;", "first = grouped + 1;"),
         UNSET,
     ),
 }

@@ -8,3 +8,5 @@
 #include "common/curve/batch_step.h"
 #include "common/curve/xonly.h"
 #include "common/curve/batch.h"
+#include "common/tables/curve25519_batch.inc"
+#include "common/curve/base_batch.h"

@@ -5,3 +5,6 @@
 #include "common/tables/nistp521_comb.inc"
 #include "common/curve/xyzz_comb.h"
 #include "common/curve/whole.h"
+#include "common/field/fb_quad.h"
+#include "common/curve/batch_whole.h"
+#include "common/curve/base_batch_whole.h"

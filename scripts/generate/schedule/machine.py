@@ -29,7 +29,7 @@ INSTRUCTIONS = {
     ),
     "vpsubq": Instruction("simple", memory=(1,)),
     "negate-odds": Instruction("simple", tied=(0,)),
-    **dict.fromkeys(["vpsllq", "vpsrlq"], Instruction("shift", immediate=True)),
+    **dict.fromkeys(["vpsllq", "vpsrlq", "vpsraq"], Instruction("shift", immediate=True)),
     **dict.fromkeys(["vpshufd", "vpermilpd"], Instruction("shuffle", (0,), immediate=True)),
     **dict.fromkeys(["vpunpcklqdq", "vpunpckhqdq"], Instruction("shuffle", memory=(1,))),
     **dict.fromkeys(["vunpcklpd", "vunpckhpd"], Instruction("shuffle", memory=(1,))),
@@ -74,6 +74,8 @@ class Core:
     # Whether to assume, as llvm-mca does, that a copy between registers takes a cycle, and that an
     # instruction loads its memory operand only once those that give its others have issued.
     cautious: bool = False
+    # How many operations on pipes 0 and 1 a spill displaces.
+    store_cost: int = 0
 
 
 # Intel's pipes 0, 1 and 2 are its ports 0, 1 and 5. An operation is bound to its port long before
@@ -120,6 +122,23 @@ DESCRIBED = {
         },
         doubled=("choose",),
         cautious=True,
+    ),
+    # It runs each half of a vector in turn, so its four pipes act as two.
+    "zen4": Core(
+        "Zen 4",
+        lanes=8,
+        registers=31,
+        window=48,
+        store_cost=3,
+        units={
+            "store": (1, "4"),
+            "ifma": (4, "0"),
+            "multiply": (3, "0"),
+            "simple": (2, "10"),
+            "shift": (2, "1"),
+            "shuffle": (2, "10"),
+            "cross": (5, "1"),
+        },
     ),
     "zen5": Core(
         "Zen 5",

@@ -5,13 +5,19 @@
 #include "common/word.h"
 #include <stdio.h>
 
-#ifndef VEC_LANES
+#if defined(BATCH_LANES)
+#undef VEC_LANES
+#define VEC_LANES BATCH_LANES
+#elif !defined(VEC_LANES)
 #define VEC_LANES 4
+#endif
+#ifndef BATCH_LANES
+#define BATCH_LANES VEC_LANES
 #endif
 
 typedef struct {
   int id;
-} vec, dvec;
+} vec, dvec, wide;
 
 static vec record(const char *operation, int immediate, int count, const vec *operands) {
   static int next;
@@ -110,6 +116,18 @@ vec vec_exchange(vec x, int distance) {
 #define vec_sub_where(x, y, which) RECORD("masked-vpsubq", which, x, y)
 #define vec_take_where(x, y, which) RECORD("vpblendmq", which, x, y)
 
+#define wide_all vec_all
+#define wide_opaque vec_opaque
+#define wide_add vec_add
+#define wide_sub vec_sub
+#define wide_shl vec_shl
+#define wide_shr vec_shr
+#define wide_shr_signed(x, n) RECORD("vpsraq", n, x)
+#define wide_low_bits(x, count) vec_and(x, vec_all(LOW_BITS(count)))
+#define wide_choose vec_choose_lanes
+#define wide_add_low52 vec_add_low52
+#define wide_add_high52 vec_add_high52
+
 #define ROUNDING_TO_NEAREST(call) call
 #define dvec_shuffle vec_shuffle
 #define dvec_from_bits(x) (x)
@@ -134,5 +152,5 @@ vec vec_exchange(vec x, int distance) {
 #define dvec_choose(mask, set, clear) RECORD("vblendvpd", 0, clear, set, mask)
 
 /* The fields use these outside the step. A step that uses one does not link. */
-vec vec_exchange();
+vec wide_exchange(), wide_load(), wide_bits();
 void vec_store(), dvec_store();

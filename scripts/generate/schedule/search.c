@@ -174,6 +174,7 @@ static void read_cores(void) {
   if (core_count > MAX_CORES) exit(2);
   for (struct core *core = cores; core < cores + core_count; core++) {
     core->width = read_int(), core->window = read_int(), core->cautious = read_int();
+    core->store_cost = read_int();
     for (struct unit *u = core->units; u < core->units + node_count; u++) {
       u->latency = read_int(), u->operations = read_int(), u->pipe_count = read_int();
       for (int k = 0; k < u->pipe_count; k++) u->pipes[k] = read_int();

@@ -102,7 +102,7 @@ def search(
         words += [len(node.operands), *node.operands]
     words += [*step.results, *order, len(cores)]
     for core in cores:
-        words += [core.width, core.window, int(core.cautious)]
+        words += [core.width, core.window, int(core.cautious), core.store_cost]
         words += [word for node in step.nodes for word in _unit(core, node)]
     request = " ".join(map(str, words)).encode()
 

@@ -7,7 +7,7 @@
 enum { MAX_CYCLES = 1 << 16, LOAD_PORTS = 2, LOAD_LATENCY = 7, STORE_LATENCY = 3, STORE_PIPE = 4 };
 
 static struct core {
-  int width, window, cautious; /* as in machine.py */
+  int width, window, cautious, store_cost; /* as in machine.py */
   struct unit {
     int latency, operations, pipe_count, pipes[4];
   } units[MAX_NODES];    /* by node */
@@ -92,6 +92,7 @@ static long simulate(struct core *core, struct progress *p, int from, int to) {
     if (i->kind == 's') {
       at = issue(p, at, (const int[]){STORE_PIPE}, 1);
       core->stored[i->value] = at + STORE_LATENCY;
+      for (int k = 0; k < core->store_cost; k++) at = issue(p, at, (const int[]){1, 0}, 2);
     } else if (i->kind == 'l' || !unit->pipe_count) {
       p->issued[i->reg] = at - LOAD_LATENCY, p->ready[i->reg] = at;
     } else {

@@ -1,7 +1,7 @@
 """Runs a directory's C step on record.h, which gives its operations as a graph."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scalarbench.native import compiling, makeup, toolchain
@@ -91,9 +91,51 @@ BATCH = Routine(
       batch_step(&out, &in, &with);
       record_outputs(&out, sizeof out);
     }""",
-    later=r".*curve/batch_.*\n",
+    later=r".*curve/batch_(?:step|radix52).*\n",
 )
-ROUTINES = (LADDER, CO_Z, PAIRED, COMB_STEP, BATCH)
+KEYS = Routine(
+    "keys.S",
+    "batch_sum_add",
+    "SCHEDULED_KEYS",
+    """#include "common/curve/parts/batch_edwards.h"
+    int main(void) {
+      batch_sum in, out;
+      batch_entry entry;
+      record_inputs("fixed", &in, sizeof in);
+      record_inputs("extra", &entry, sizeof entry);
+      batch_sum_add(&out, &in, &entry);
+      record_outputs(&out, sizeof out);
+    }""",
+)
+DOUBLE = Routine(
+    "double.S",
+    "batch_double",
+    "SCHEDULED_FORMULAS",
+    """#include "common/curve/parts/batch_formulas.h"
+    int main(void) {
+      batch_point in, out;
+      record_inputs("fixed", &in, sizeof in - sizeof in.powers);
+      batch_double(&out, &in);
+      record_outputs(&out, sizeof out - sizeof out.powers);
+    }""",
+    later=r".*field/(?:fb_|\w+_quad_fma).*\n",
+    until="common/field/",
+)
+ADD = replace(
+    DOUBLE,
+    file="add.S",
+    function="batch_add",
+    main="""#include "common/curve/parts/batch_formulas.h"
+    int main(void) {
+      batch_point in, out;
+      batch_pair affine;
+      record_inputs("fixed", &in, sizeof in);
+      record_inputs("extra", &affine, sizeof affine);
+      batch_add(&out, &in, &affine);
+      record_outputs(&out, sizeof out);
+    }""",
+)
+ROUTINES = (LADDER, CO_Z, PAIRED, COMB_STEP, BATCH, KEYS, DOUBLE, ADD)
 # The inputs that stay in memory, by the register that points at them.
 POINTERS = {"fixed": "%rsi", "extra": "%rdx"}
 

@@ -36,13 +36,15 @@ class Parameter:
 
 def parameters(signature: str, layouts: Layouts) -> list[Parameter]:
     """A word for each parameter of the IR, where a returned struct comes first. A buffer has < if
-    it is read and > if it is written, then its members: "<>fv*7+masks". "*lanes" is VEC_LANES."""
+    it is read and > if it is written, then its members: "<>fv*7+masks". "*lanes" is VEC_LANES,
+    and "*batch" is BATCH_LANES."""
     found = []
     for word in signature.split():
         members, size = [], 0
         for member in word.lstrip("<>").split("+") if word[0] in "<>" else ():
             name, _, count = member.partition("*")
-            lanes = len(layouts.named("masks").lanes) if count == "lanes" else int(count or 1)
+            vector = {"lanes": "masks", "batch": "fb"}.get(count)
+            lanes = len(layouts.named(vector).lanes) if vector else int(count or 1)
             for layout in [layouts.named(name)] * lanes:
                 members.append((size, layout))
                 size += layout.size

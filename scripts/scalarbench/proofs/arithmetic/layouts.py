@@ -117,10 +117,11 @@ class Layouts:
         if name == "number":
             bits, count = self.numbers.digit_bits, self.numbers.count
             return Layout(8 * count, 8, (tuple(Limb(8 * i, 1 << bits * i) for i in range(count)),))
-        if name in ("words", "fe_words", "quad_words", "masks"):
+        if name in ("words", "fe_words", "quad_words", "fb_words", "masks"):
             lanes = {"fe_words": 1, "quad_words": 4}.get(name) or self.machine.block(
                 "layout_lanes"
             ).read(0, 4)
+            lanes = len(self.named("fb").lanes) if name == "fb_words" else lanes
             count = 1 if name == "masks" else -(-self.numbers.p_bits // 64)
             limbs = (
                 tuple(Limb(8 * (lanes * i + lane), 1 << 64 * i) for i in range(count))

@@ -38,6 +38,11 @@ LAYOUT(quad52, quad52, 4, quad q; quad_from_numbers(&q, n); quad52_from_quad(x, 
        quad52_to_quad(&q, x); quad_to_number(n, &q, lane))
 #endif
 
+#ifdef HAS_fb_mul
+LAYOUT(fb, fb, BATCH_LANES, fb_from_numbers(x, n), number all[BATCH_LANES]; fb_to_numbers(all, x);
+       *n = all[lane])
+#endif
+
 #ifdef VEC_LANES
 const int layout_lanes[] = {VEC_LANES};
 #endif

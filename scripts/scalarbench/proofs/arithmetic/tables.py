@@ -66,13 +66,53 @@ def _montgomery_comb(primitive: Primitive, layouts: Layouts) -> None:
 
 def _unpacked_one(layouts: Layouts, words: int) -> int:
     """The element that a table's integer 1 becomes. A claim shows that this is linear."""
-    scalar = "comb_element" in layouts.module.functions
-    layout = layouts.named("fe" if scalar else "quad")
+    factors = set()
     layouts.machine.floats.control = TO_NEAREST
-    element, lanes = (Block(layout.size), 0), len(layout.lanes)
-    one = memory.holding([1] * lanes + [0] * lanes * (words - 1), 8)
-    layouts.machine.call("comb_element" if scalar else "quad_unpack", element, one)
-    return layout.element(element, 0, layouts.p).get((), 0)
+    for function, name in ("comb_element", "fe"), ("quad_unpack", "quad"), ("fb_unpack", "fb"):
+        if function in layouts.module.functions:
+            layout = layouts.named(name)
+            element, lanes = (Block(layout.size), 0), len(layout.lanes)
+            one = memory.holding([1] * lanes + [0] * lanes * (words - 1), 8)
+            layouts.machine.call(function, element, one)
+            factors.add(layout.element(element, 0, layouts.p).get((), 0) % layouts.p)
+    require(len(factors) == 1, "two fields read the table differently")
+    return factors.pop()
+
+
+def _batch_comb(primitive: Primitive, layouts: Layouts) -> None:
+    """The combs of comb_quad.h, on the Edwards curve of comb.h."""
+    p, block = primitive.p, layouts.machine.block("batch_comb_table")
+    words, curve = -(-p.bit_length() // 64), edwards.of_comb(int(primitive.curve["A"]), p)
+    factor = _unpacked_one(layouts, words)
+
+    def entry(comb: int, index: int) -> tuple[int, int]:
+        firsts = ((3 * comb + c) * words * 32 + index for c in range(3))
+        plus, minus, t = (factor * _integer(block, first, 32, words) for first in firsts)
+        x, y = ((plus + sign * minus) * pow(2, -1, p) % p for sign in (-1, 1))
+        require((t - 2 * curve.d * x * y) % p == 0, f"entry {index} of comb {comb} is wrong")
+        return x, y
+
+    def add(first: tuple[int, int], second: tuple[int, int]) -> tuple[int, int]:
+        x, y = curve.add(first, second)
+        return x.top * pow(x.bottom, -1, p) % p, y.top * pow(y.bottom, -1, p) % p
+
+    # Entries 1 and 0 differ by twice the base, which fixes the sign of its x.
+    u = int.from_bytes(primitive.base, "little")
+    (x, y), base_y = entry(0, 0), (u - 1) * pow(u + 1, -1, p) % p
+    twice_x, _ = add(entry(0, 1), (-x, y))
+    xx = (base_y**2 - 1) * pow(curve.d * base_y**2 + 1, -1, p)
+    tooth = twice_x * (base_y**2 - xx) * pow(2 * base_y, -1, p) % p, base_y
+    require(curve.equation(tooth).top % p == 0, "the first entries are wrong")
+    for comb in range(block.size // (8 * 3 * words * 32)):
+        teeth = []
+        for _ in range(6):
+            teeth.append(tooth)
+            for _ in range(4):
+                tooth = add(tooth, tooth)
+        points = [teeth.pop()]
+        for x, y in teeth:
+            points = [add(point, term) for term in ((-x, y), (x, y)) for point in points]
+        require([entry(comb, i) for i in range(32)] == points, f"comb {comb} has a wrong entry")
 
 
 def _entry(group: model.Group, point: model.Point) -> list[int]:
@@ -130,4 +170,5 @@ def of(primitive: Primitive, sizes: dict[str, int]) -> Iterator[tuple[str, Check
     """Given the size of each constant that the directory reads."""
     comb = _quad_comb if primitive.whole_point else _montgomery_comb
     checks: dict[str, Check] = {"comb_table": comb, "precomputed": _precomputed_ladder}
+    checks["batch_comb_table"] = _batch_comb
     return ((name, checks.get(name, _unclaimed)) for name, size in sizes.items() if size >= LARGE)

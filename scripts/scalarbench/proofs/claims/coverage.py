@@ -10,16 +10,17 @@ from scalarbench.proofs.arithmetic.layouts import Layouts
 from scalarbench.proofs.bounds.contracts import PARAMETERS
 from scalarbench.proofs.bounds.machine import Machine
 from scalarbench.proofs.bounds.proof import BATCHES, SINGLES
-from scalarbench.proofs.claims import edwards, ladders, operations, points, scalar_combs
+from scalarbench.proofs.claims import batches, edwards, ladders, operations, points, scalar_combs
 from scalarbench.proofs.claims.claim import CLAIMS, Claim
 from scalarbench.proofs.ir.reader import Unsupported
 from scalarbench.spec.primitives import Primitive
 
 # Importing these registers their claims.
-SOURCES = edwards, ladders, operations, points, scalar_combs
+SOURCES = batches, edwards, ladders, operations, points, scalar_combs
 # Functions that multiply elements and have no claim. Each operation in them is proved, and that
 # they make the right sequence of operations is tested. docs/checks.md lists them.
-COMPOSITIONS = {"table_build", "comb_total", "comb_sum", "batch_chunk"}
+COMPOSITIONS = {"table_build", "comb_total", "comb_sum"} | batches.COMPOSITIONS
+PRODUCTS = operations.PRODUCTS | batches.PRODUCTS
 # What the IR may have for each kind of parameter.
 _KINDS = {"buffer": "pointer", "unused": "pointer", "int": "int", "mask": "int", "masks": "vector"}
 
@@ -68,10 +69,10 @@ def of(primitive: Primitive, layouts: Layouts) -> Coverage:
 
     def is_product(name: str) -> bool:
         """comb_quad.h has a comb_multiply too, which is of points."""
-        return name in operations.PRODUCTS and (name != "comb_multiply" or bool(fitting(name)))
+        return name in PRODUCTS and (name != "comb_multiply" or bool(fitting(name)))
 
     # A field is what lies in common/field/, or in a header of one's own beside a product.
-    products = operations.PRODUCTS & machine.module.functions.keys()
+    products = PRODUCTS & machine.module.functions.keys()
     fields = {source(machine, name) for name in products if not is_ours(machine, name)}
 
     def is_of_a_field(name: str) -> bool:

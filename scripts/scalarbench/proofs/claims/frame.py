@@ -132,7 +132,7 @@ class Frame:
         """A variable for each lane of a vector of masks, which may be a buffer's last member. With
         fewer elements than lanes, the masks must repeat."""
         parameter, lanes = self.call.parameters[index], len(self.layouts.named("masks").lanes)
-        shapes = self.call.inputs[index][-lanes:]
+        shapes = self.call.inputs[index][0 if parameter.kind == "masks" else -lanes :]
         pairs = [self._mask(shape, (index, lane % elements)) for lane, shape in enumerate(shapes)]
         if parameter.kind == "masks":
             self.arguments[index] = [word for word, _ in pairs]

@@ -191,9 +191,3 @@ def _batch_start(f: Frame) -> None:
 def _batch_finish(f: Frame) -> None:
     wanted = f.take(2, *range(2 * f.count(0)))
     f.equal(f.result(0) + f.result(1), wanted, "the result")
-
-
-@claim("batch_invert", "<>fv <fv")
-def _batch_invert(f: Frame) -> None:
-    for a, inverse in zip(f.take(0), f.result(0), strict=True):
-        f.equal([a * inverse], [1], "an inverse")

@@ -10,11 +10,11 @@ from scalarbench.proofs.claims.frame import Frame
 # Those that multiply elements. A function that calls one is a formula, and needs a claim.
 PRODUCTS = {"fe_mul", "fe_square", "quad_mul", "quad_square", "quad_mul_lifted"}
 PRODUCTS |= {"quad_square_lifted", "fv_mul", "fv_square", "fv_mul_uncarried", "fv_add_product"}
-PRODUCTS |= {"quad_mul_short", "quad_mul_short_lifted", "comb_multiply", "batch_multiply"}
+PRODUCTS |= {"quad_mul_short", "quad_mul_short_lifted", "comb_multiply"}
 PRODUCTS |= {"fe4_mul", "fe4_square", "mul2", "square2", "quad52_mul"}
 
 
-def _lanewise(names: str, signature: str, function: Callable[..., Any]) -> None:
+def lanewise(names: str, signature: str, function: Callable[..., Any]) -> None:
     """The function takes a lane of each input, and gives that lane of the output, or of each."""
 
     @claim(names, signature, operation=True)
@@ -48,37 +48,37 @@ def _swap(a: Any, b: Any, mask: Any) -> Any:
 
 for _type in "fe", "fv", "quad":
     _one, _two = f">{_type} <{_type}", f">{_type} <{_type} <{_type}"
-    _lanewise(f"{_type}_add", _two, lambda a, b: a + b)
-    _lanewise(f"{_type}_sub {_type}_difference", _two, lambda a, b: a - b)
-    _lanewise(f"{_type}_mul {_type}_mul_lifted {_type}_mul_uncarried", _two, lambda a, b: a * b)
-    _lanewise(f"{_type}_square {_type}_square_lifted", _one, lambda a: a * a)
-    _lanewise(f"{_type}_add_multiple", f"{_one} int <{_type}", lambda a, c, b: a + c * b)
+    lanewise(f"{_type}_add", _two, lambda a, b: a + b)
+    lanewise(f"{_type}_sub {_type}_difference", _two, lambda a, b: a - b)
+    lanewise(f"{_type}_mul {_type}_mul_lifted {_type}_mul_uncarried", _two, lambda a, b: a * b)
+    lanewise(f"{_type}_square {_type}_square_lifted", _one, lambda a: a * a)
+    lanewise(f"{_type}_add_multiple", f"{_one} int <{_type}", lambda a, c, b: a + c * b)
 
-_lanewise("fe_from_number", ">fe <number", _itself)
-_lanewise("fe_to_number", ">number <fe", _itself)
-_lanewise("fe_set_small", ">fe int", _itself)
-_lanewise("fe_carry", "<>fe", _itself)
-_lanewise("fe_mul_small", ">fe <fe int", lambda a, c: a * c)
-_lanewise("fe_move", "<>fe <fe mask", lambda r, a, mask: _choose(mask, a, r))
-_lanewise("fe_select", ">fe <fe <fe mask", lambda a, b, mask: _choose(mask, b, a))
-_lanewise("fe_swap", "<>fe <>fe mask", _swap)
+lanewise("fe_from_number", ">fe <number", _itself)
+lanewise("fe_to_number", ">number <fe", _itself)
+lanewise("fe_set_small", ">fe int", _itself)
+lanewise("fe_carry", "<>fe", _itself)
+lanewise("fe_mul_small", ">fe <fe int", lambda a, c: a * c)
+lanewise("fe_move", "<>fe <fe mask", lambda r, a, mask: _choose(mask, a, r))
+lanewise("fe_select", ">fe <fe <fe mask", lambda a, b, mask: _choose(mask, b, a))
+lanewise("fe_swap", "<>fe <>fe mask", _swap)
 
-_lanewise("fe4_from_numbers", ">fe4 <number*4", _itself)
+lanewise("fe4_from_numbers", ">fe4 <number*4", _itself)
 
-_lanewise("fv_from_numbers", ">fv <number*lanes", _itself)
-_lanewise("fv_from_words", ">fv <words", _itself)
-_lanewise("comb_multiply batch_multiply", ">fv <fv <fv", lambda a, b: a * b)
-_lanewise("fv_carry", ">fv <fv", _itself)
-_lanewise("fv_choose", ">fv masks <fv <fv", _choose)
+lanewise("fv_from_numbers", ">fv <number*lanes", _itself)
+lanewise("fv_from_words", ">fv <words", _itself)
+lanewise("comb_multiply", ">fv <fv <fv", lambda a, b: a * b)
+lanewise("fv_carry", ">fv <fv", _itself)
+lanewise("fv_choose", ">fv masks <fv <fv", _choose)
 
-_lanewise("quad_from_numbers", ">quad <number*4", _itself)
-_lanewise("quad_mul_short quad_mul_short_lifted", ">quad <quad <quad", lambda a, b: a * b)
-_lanewise("quad52_from_quad", ">quad52 <quad", _itself)
-_lanewise("quad52_to_quad", ">quad <quad52", _itself)
-_lanewise("quad_carry", "<>quad", _itself)
-_lanewise("quad_negate_where", "<>quad masks", lambda a, mask: _choose(mask, -a, a))
+lanewise("quad_from_numbers", ">quad <number*4", _itself)
+lanewise("quad_mul_short quad_mul_short_lifted", ">quad <quad <quad", lambda a, b: a * b)
+lanewise("quad52_from_quad", ">quad52 <quad", _itself)
+lanewise("quad52_to_quad", ">quad <quad52", _itself)
+lanewise("quad_carry", "<>quad", _itself)
+lanewise("quad_negate_where", "<>quad masks", lambda a, mask: _choose(mask, -a, a))
 
-_lanewise("tuple_swap", "<>columns <>columns mask", _swap)
+lanewise("tuple_swap", "<>columns <>columns mask", _swap)
 
 
 @claim("tuple_swap_lanes", "<>columns <>columns masks", operation=True)
