@@ -80,6 +80,11 @@ FAULTS = {
         ("field/parts/saturated.h", "ADD4(LOW4, WORD(RAX))", "ADD(T0, RAX)"),
         "fe_add",
     ),
+    "a batch's look-up in the wrong half": (
+        "curve25519/ifma-8x1-5limb",
+        ("vec/wide.h", "half[0], half[1]", "half[1], half[0]"),
+        "wide_lookup32",
+    ),
     "no last subtraction of p": (
         PORTABLE,
         ("number.h", "  number_sub_p(&r, (i64)(~number_below_p(&r) & 1));\n", ""),

@@ -1,6 +1,7 @@
-"""The functions of number.h and vec/lookup.h keep the contracts of bounds/contracts.py."""
+"""The functions of number.h and the look-ups keep the contracts of bounds/contracts.py."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import z3
@@ -13,6 +14,7 @@ from scalarbench.proofs.bounds.contracts import Numbers
 from scalarbench.proofs.bounds.integers import Int
 from scalarbench.proofs.bounds.machine import Machine
 from scalarbench.proofs.bounds.memory import Block, Pointer
+from scalarbench.proofs.bounds.words import Word
 from scalarbench.proofs.outcome import require
 from scalarbench.proofs.solver import terms
 from scalarbench.proofs.solver.linear import Linear
@@ -101,13 +103,24 @@ class Prover:
         wanted = (z3.Extract(63, 0, z3.LShR(value, at)) & 2**count - 1 for at, count in ranges)
         terms.prove(z3.And([x == y for x, y in zip(found, wanted, strict=True)]), "a bit is wrong")
 
-    def vec_lookup32(self, lanes: int) -> None:
-        indices = [terms.unknown(5) for _ in range(4)]
-        row, vector = symbolic.unknowns(32), [terms.zext(index, 5, 64) for index in indices]
-        self.bits.call("vec_lookup32", found := (Block(32), 0), row, vector * (lanes // 4))
+    def _looks_up(self, count: int, call: Callable[[Pointer, list[Word]], list[Word]]) -> None:
+        indices, row = [terms.unknown(5) for _ in range(count)], symbolic.unknowns(32)
+        found = terms.vectors(call(row, [terms.zext(index, 5, 64) for index in indices]), 64)
         entries = terms.vectors(contents(row), 64)
-        for index, x in zip(
-            terms.vectors(indices, 5), terms.vectors(contents(found), 64), strict=True
-        ):
+        for index, x in zip(terms.vectors(indices, 5), found, strict=True):
             cases = [z3.Implies(index == i, x == entry) for i, entry in enumerate(entries)]
             terms.prove(z3.And(cases), "it finds another entry")
+
+    def _lanes(self, name: str) -> int:
+        return self.bits.module.object_sizes(name)[-1] // 8
+
+    def wide_lookup32(self) -> None:
+        self._looks_up(self._lanes("wide_lookup32"), partial(self.bits.call, "wide_lookup32"))
+
+    def vec_lookup32(self) -> None:
+        def call(row: Pointer, indices: list[Word]) -> list[Word]:
+            quads = indices * (self._lanes("vec_lookup32") // 4)
+            self.bits.call("vec_lookup32", found := (Block(32), 0), row, quads)
+            return contents(found)
+
+        self._looks_up(4, call)

@@ -136,8 +136,6 @@ def _number_parts(subject: Subject, layouts: Layouts, found: survey.Survey) -> I
         arguments: list[Any] = []
         if name == "number_bits":
             arguments.append(sorted(public for each, public in found.contracts if each == name))
-        if name == "vec_lookup32":
-            arguments.append(len(layouts.named("masks").lanes))
         part = partial(getattr(prover, name), *arguments)
         yield (
             name,

@@ -1,4 +1,4 @@
-"""What number.h, divide.h and vec/lookup.h promise. `bounds` checks their preconditions at each
+"""What number.h, divide.h and the look-ups promise. `bounds` checks their preconditions at each
 call and takes their results from here; `arithmetic` proves those. Their arguments are the results
 that must be free of faults. Each body also runs once, blind, on buffers of its contract's sizes."""
 
@@ -26,11 +26,12 @@ PARAMETERS = {
     "number_below_p": ("<number",),
     "number_store": (">bytes", "<number"),
     "vec_lookup32": (">quad", "<row", "vector"),
+    "wide_lookup32": ("<row", "vector"),
 }
 
 
 class Numbers:
-    """The methods named number_* stand in for the C functions of those names."""
+    """The methods that PARAMETERS names stand in for the C functions of those names."""
 
     def __init__(self, machine: Machine, p_bits: int, digit_bits: int, p: int = 0) -> None:
         """Without p, nothing says what a reduced number is congruent to."""
@@ -49,8 +50,8 @@ class Numbers:
 
     def stand_in(self, name: str, body: Callable[..., Any]) -> Callable[..., Any]:
         """The contract, except that a call on known numbers just runs."""
-        contract = look_up if name == "vec_lookup32" else getattr(self, name)
-        always = name in ("number_divide", "vec_lookup32")
+        contract = getattr(self, name)
+        always = name == "number_divide" or "vector" in PARAMETERS[name]
 
         def call(*arguments: Any) -> Any:
             named = list(zip(PARAMETERS[name], arguments, strict=True))
@@ -62,8 +63,6 @@ class Numbers:
             if (name, public) not in self.used:
                 self.used.add((name, public))
                 self._run_blind(name, arguments)
-            if name == "vec_lookup32":
-                self.machine.results += words.beyond_the_scalar(arguments[2])
             return contract(*arguments)
 
         return call
@@ -184,9 +183,11 @@ class Numbers:
         for i in range(self.sizes["bytes"]):
             target[0].write(target[1] + i, 1, self._part(whole, 8 * i, 8))
 
+    def wide_lookup32(self, row: Pointer, indices: list[Word]) -> list[Word]:
+        """Any words as long as the row's longest. So all rows look alike."""
+        self.machine.results += words.beyond_the_scalar(indices)
+        longest = max(words.public(row[0].read(row[1] + 8 * i, 8), 65) for i in range(32))
+        return [integers.limb(0, 2 ** longest.bit_length() - 1) for _ in indices]
 
-def look_up(found: Pointer, row: Pointer, indices: list[Word]) -> None:
-    """vec_lookup32 gives any word as long as the row's longest. So all rows look alike."""
-    length = max(words.public(row[0].read(row[1] + 8 * i, 8), 65) for i in range(32)).bit_length()
-    for lane in range(4):
-        found[0].write(found[1] + 8 * lane, 8, integers.limb(0, 2**length - 1))
+    def vec_lookup32(self, found: Pointer, row: Pointer, indices: list[Word]) -> None:
+        memory.copy(found, memory.holding(self.wide_lookup32(row, indices)[:4], 8), 32)
