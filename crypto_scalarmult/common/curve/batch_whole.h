@@ -64,28 +64,28 @@ NOINLINE void batch_decode(batch_pair *r, wide *valid, const u8 *p, int group, i
   fb_choose(&r->y, wide_opaque(*valid), &r->y, &t);
 }
 
-/* table[i] = (2 i + 1) p, affine as p is. Each sum leaves 2 P on its own Z (Meloni, "New point
- * addition formulae for ECC applications"), so the last Z and the factors h give every 1 / Z. */
-NOINLINE void batch_table(batch_pair table[BATCH_MULTIPLES], const batch_point *p) {
-  batch_point twice, sum;
+/* table[i] = (2 i + 1) P, affine, for the P in both[0]; `both` is lost. Each sum leaves 2 P on its
+ * own Z (Meloni, "New point addition formulae for ECC applications"), so the last Z and the factors
+ * h give every 1 / Z. */
+NOINLINE void batch_table(batch_pair table[BATCH_MULTIPLES], batch_point both[2]) {
+  batch_point *sum = &both[0], *twice = &both[1];
   fb h[BATCH_MULTIPLES - 1];
-  batch_double(&twice, p);
-  batch_powers(&sum.powers, &twice.z);
-  batch_scale(&table[0], &p->xy, &sum.powers);
+  batch_double(twice, sum);
+  batch_powers(&sum->powers, &twice->z);
+  batch_scale(&table[0], &sum->xy, &sum->powers);
   for (int i = 1; i < BATCH_MULTIPLES; i++) {
-    batch_chord(&sum, &table[i - 1], &twice.xy);
-    table[i] = sum.xy;
-    h[i - 1] = sum.z;
-    batch_multiply(&twice.z, &twice.z, &sum.z);
-    batch_scale(&twice.xy, &twice.xy, &sum.powers);
+    batch_chord(sum, &table[i - 1], &twice->xy);
+    table[i] = sum->xy;
+    h[i - 1] = sum->z;
+    batch_multiply(&twice->z, &twice->z, &sum->z);
+    batch_scale(&twice->xy, &twice->xy, &sum->powers);
   }
-  batch_invert_lanes(&twice.z);
-  for (int i = BATCH_MULTIPLES - 1; i > 0; i--) {
-    batch_powers(&sum.powers, &twice.z);
-    batch_multiply(&twice.z, &twice.z, &h[i - 1]);
-    batch_scale(&table[i], &table[i], &sum.powers);
+  batch_invert_lanes(&twice->z);
+  for (int i = BATCH_MULTIPLES - 1; i >= 0; i--) {
+    batch_powers(&sum->powers, &twice->z);
+    if (i) batch_multiply(&twice->z, &twice->z, &h[i - 1]);
+    batch_scale(&table[i], &table[i], &sum->powers);
   }
-  table[0] = p->xy;
 }
 
 /* The digit's multiple in each lane, as operands. Every entry is read, and a tree of choices takes
@@ -114,8 +114,9 @@ NOINLINE void batch_select(batch_pair *r, const batch_pair table[BATCH_MULTIPLES
 NOINLINE void batch_windows(batch_point both[2], batch_pair *entry, const batch_terms *k) {
   batch_pair table[BATCH_MULTIPLES];
   batch_spread(&both[0].z, &(number){{1}});
-  batch_table(table, &both[0]);
+  batch_table(table, both);
 
+  batch_spread(&both[0].z, &(number){{1}});
   batch_digit digit = batch_digit_at(k, BATCH_WIDTH * (BATCH_WINDOWS - 1), 1, BATCH_WIDTH);
   batch_select(&both[0].xy, table, &digit);
   fb_carry(&both[0].xy.x);

@@ -12,7 +12,7 @@
 #error "include a batch's field, such as field/fb_quad.h, first"
 #endif
 
-enum { BATCH_CHUNK = 32, BATCH_GROUPS = BATCH_CHUNK / BATCH_LANES };
+enum { BATCH_CHUNK = P_BITS < 512 ? 32 : 16, BATCH_GROUPS = BATCH_CHUNK / BATCH_LANES };
 
 /* The body of an entry point with the parameter `count`, for inputs of which the last arguments
  * point at number `first`. `chunk` takes those and how many, and `single` takes one. Both give 0,
