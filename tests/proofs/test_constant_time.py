@@ -114,6 +114,13 @@ FOR_TRACE = {
         BRANCH,
         {"before": "static u8 old[8]; if (RARE(old)) one(); memcpy(old, n, 8);"},
     ),
+    "a secret that only one order of calls leaves": (
+        BRANCH,
+        {
+            "base": "if (RARE((u8 *)lanes)) one();",
+            "batch": "if (count == 2) *lanes = word(n); else *lanes = 0;",
+        },
+    ),
     "what was on the stack": (BRANCH, asm("cmpq $7, -4000(%rsp); jnz 1f")),
     "random bytes": (BRANCH, {"before": "u8 a[8]; randombytes(a, 8); if (RARE(a)) one();"}),
     "beside a declassified byte": (

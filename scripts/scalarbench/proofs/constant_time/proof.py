@@ -81,18 +81,24 @@ class _Run:
     def everything(self, calls: Sequence[Call]) -> None:
         self.engine.settle(widen=False)
         self.point = first = self._follow(calls[0], exact=True)
+        changes = [self.engine.settle(widen=False)]
         second = self._follow(calls[1], exact=True)
-        for call in calls[2:]:
-            self._follow(call, self.exact)
-        has_state = False
-        while self.engine.settle(widen=has_state):
-            has_state = True
-            for call in calls:
-                self._follow(call, self.exact)
+        changes.append(self.engine.settle(widen=False))
+        has_state = self._changes(calls[2:], widen=False) or any(changes)
+        while has_state and self._changes(calls, widen=True):
+            pass
         # An instruction that reads more than the prover loads for it would spoil an answer.
         comparable = not self.engine.lacking and not has_state
         if comparable and (first, second) != (self._answer(calls[0]), self._answer(calls[1])):
             raise Failure("the proof's run gives another answer than the CPU's own")
+
+    def _changes(self, calls: Sequence[Call], widen: bool) -> bool:
+        """Follows them all. Returns whether any has changed the static data."""
+        changed = False
+        for call in calls:
+            self._follow(call, self.exact)
+            changed |= self.engine.settle(widen)
+        return changed
 
     def _follow(self, call: Call, exact: bool) -> bytes:
         q, n, p, count = self._arguments(call)
