@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST = 100, WATCHED_WORDS = 8192 };
+enum { MOST = 100, WATCHED_WORDS = 96 * 1024 / 8 };
 
 #ifdef UNWIPED
 routine UNWIPED;

@@ -28,7 +28,10 @@ def test_each_level_is_constant_time_and_keeps_the_callers_state(name, level, mo
         need("valgrind")
         checks.append("taint")
     assert {matrix.verdict(check, candidate) for check in checks} == {"pass"}
-    assert all(used < 64 << 10 for fact, used in candidate.facts.items() if "stack" in fact)
+    # What the manual tells callers to allow.
+    assert candidate.facts.get("stack-bytes", 0) < 64 << 10
+    kibibytes = 96 if CURVES[name].encoding == "sec1" else 64
+    assert candidate.facts.get("batch-stack-bytes", 0) < kibibytes << 10
 
 
 def test_check_verifies_the_librarys_row_under_the_first_compiler_alone():
