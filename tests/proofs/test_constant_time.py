@@ -109,6 +109,21 @@ FOR_TRACE = {
     # Valgrind 3.19 passes this one.
     "a flag that inc keeps": (BRANCH, asm("cmp $1, %rax; mov $1, %ecx; inc %ecx; jnc 1f")),
     "in place only": (BRANCH, {"before": "if (q == p && RARE(n)) sink = 1;"}),
+    "keys in place only": (BRANCH, {"batch": "", "keys": "if (q == n && count && RARE(n)) one();"}),
+    "as malloc aligns only": (BRANCH, {"before": "if ((size_t)n % 32 == 16 && RARE(n)) one();"}),
+    "after a declassified refusal": (
+        BRANCH,
+        {"before": "u8 z = !word(p); crypto_declassify(&z, 1); if (z && RARE(n)) one();"},
+    ),
+    "in libc, through a pointer": (
+        BRANCH,
+        {"before": "__auto_type volatile f = memcmp; sink = f(n, p, 32);"},
+    ),
+    "in libgcc": ("", {"before": "sink = ((unsigned __int128)word(n) << 64) % word(p);"}),
+    "a mask with no vector beside it": (
+        MASK,
+        avx512("mov $5, %al; kmovw %eax, %k1; vfpclasspsz $1, (%rbx), %k2{%k1}"),
+    ),
     "unaligned only": (BRANCH, {"base": "if ((size_t)n % 8 && RARE(n)) sink = 1;"}),
     "the last call's secret": (
         BRANCH,
@@ -231,6 +246,10 @@ HARMLESS = {
         "before": "u8 a = n[0] * p[1] % 2; crypto_declassify(&a, 1); sink = table[a];"
     },
     "a table made at the first call": {"base": "static u8 made; if (!made) made = 1, one();"},
+    "the heap": {
+        "before": "u8 *volatile a = malloc(300000), *volatile b = calloc(1, 9), *volatile c;"
+        "c = malloc(9); *a = *c = *n; if (*b) one(); free(b); free(c); free(a);"
+    },
     "a count of calls": {"base": "sink++;"},
     "a secret mask on registers": avx512("kmovw %eax, %k1; vpaddq %zmm0, %zmm0, %zmm0{%k1}"),
     "a mask's unused byte": avx512(
@@ -301,10 +320,29 @@ def test_code_that_could_change_fails(tmp_path):
     )
 
 
-def test_a_leak_that_waits_for_the_millionth_call_fails(tmp_path):
-    code = "static int calls; if (++calls == 1000000 && RARE(n)) one();"
-    [found] = verdicts(tmp_path, {"before": code})
-    assert found.startswith("fail: a branch depends on static data that changes from call to call")
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "static int calls; if (++calls == 1000000)",
+        "static _Thread_local int calls; if (++calls == 1000000)",
+        "static int *calls; if (!calls) calls = calloc(1, 4); if (++*calls == 1000000)",
+        "if (rand() % 1000000 == 0)",
+    ],
+)
+def test_a_leak_that_waits_for_the_millionth_call_fails(condition, tmp_path):
+    [found] = verdicts(tmp_path, {"before": f"{condition} if (RARE(n)) one();"})
+    assert re.match("fail: .* depends on state that changes from call to call", found)
+
+
+def test_batches_are_followed_under_link_time_optimization(tmp_path):
+    folder = plant(tmp_path, top=TOP, batch="\n#ifdef FAST\nif (count && RARE(n)) one();\n#endif\n")
+    options = "--only=trace", "--cc=gcc", "--cflags=-O2 -DFAST -flto"
+    assert "a branch depends" in scalarbench("check", *options, "--with", folder, "planted").stdout
+
+
+def test_asking_for_a_check_that_applies_to_nothing_fails(tmp_path):
+    done = scalarbench("check", "--only=trace", "--with", plant(tmp_path, leaky=True), "planted")
+    assert done.returncode == 1 and "goal-constbranch" in done.stdout
 
 
 def test_a_path_that_only_avx512_can_compute_is_not_guessed(tmp_path):
@@ -337,7 +375,7 @@ def test_a_leak_of_the_timed_build_alone_fails_the_command(tmp_path):
     assert done.returncode == 1 and "[gcc -O2 -DTIMED]" in done.stdout
     done = scalarbench(*arguments, "planted", "--cflags=-O2")
     assert done.returncode == 0 and "integer arithmetic" in done.stdout
-    assert "floating point" not in done.stdout and "the counts 0, 1, 2" in done.stdout
+    assert "floating point" not in done.stdout and "batches of 0, 1, 2" in done.stdout
 
 
 def test_a_rare_branch_in_the_ifma_assembly_fails_without_avx512(tmp_path):

@@ -88,7 +88,10 @@ def command(
         use = "cases" if each.primitive in checked else "cases, unused: nothing selected is"
         skipped = f", {each.not_applicable} not applicable" if each.not_applicable else ""
         console.say(f"{each.path}: {len(each.cases)} {use} for {each.primitive.name}{skipped}")
-    sys.exit(any(entry.status == "failed" for entry in entries))
+    idle = [name for name in only if all(e.checks[name].startswith("n/a") for e in entries)]
+    if idle:
+        console.say(f"FAILED: nothing selected can be checked by {', '.join(idle)}", "red")
+    sys.exit(bool(idle) or any(entry.status == "failed" for entry in entries))
 
 
 def _deeply(targets: Sequence[Target], names: Sequence[str]) -> list[Implementation]:

@@ -33,6 +33,7 @@ BATCH_COUNTS = (0, 1, 2, 3, 5, 7, 12, 37)
 # Without a model, so many rounds of SUPERCOP's checksum take the place of any list of calls.
 CHECKSUM_ROUNDS = 6
 ONLY_SCALARMULT = "this check watches the calls of crypto_scalarmult, and not of crypto_dh"
+VARIABLE_TIME = "variable-time: it lacks the file goal-constbranch or goal-constindex"
 _WRAP = "-Wl,--wrap=subject_mult,--wrap=subject_base,--wrap=subject_batch,--wrap=subject_base_batch"
 
 Calls = Sequence[Call | Batch]
@@ -100,7 +101,7 @@ class Build:
     def batched(self) -> list[Operation]:
         """The single operations of which it has batches, if the model can judge them."""
         symbols = build.batch_symbols(self.implementation) if self.implementation.modelled else {}
-        return [single for single, symbol in symbols.items() if symbol in _symbols(self.unit)]
+        return [single for single, symbol in symbols.items() if symbol in _symbols(self)]
 
     @property
     def instructions(self) -> list[binutils.Instruction]:
@@ -225,8 +226,9 @@ def _compile(built: Build) -> compiling.Unit | Failure:
 
 
 @functools.cache
-def _symbols(unit: compiling.Unit) -> dict[str, int]:
-    return binutils.symbols(*unit.objects)
+def _symbols(built: Build) -> dict[str, int]:
+    """Of the program, since objects made with -flto list none."""
+    return binutils.symbols(built.link(built.subject()))
 
 
 @dataclass

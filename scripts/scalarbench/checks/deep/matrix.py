@@ -176,7 +176,12 @@ def _touching(entries: Sequence[Entry]) -> None:
     for listed, names in grouped.items():
         console.say(f"Secrets go through {listed} in: {', '.join(names)}")
     if grouped:
-        console.say(f"For batches, `trace` holds at the counts {str(trace.COUNTS)[1:-1]}.")
+        counts = ", ".join(map(str, trace.COUNTS))
+        console.say(f"`trace` holds for the code that this CPU chooses, and batches of {counts}.")
+    for entry in entries:
+        if trace.DECLASSIFIES in entry.facts:
+            limit = "`trace` covers only the paths that its declassified values took"
+            console.say(f"{entry.name}: {limit}", "yellow")
 
 
 def _cell(text: str) -> str:

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from scalarbench.checks.deep.candidate import (
+    VARIABLE_TIME,
     Build,
     Calls,
     Candidate,
@@ -36,7 +37,7 @@ _MEANINGS = {
 
 def check(candidate: Candidate) -> None:
     if not candidate.implementation.constant_time:
-        raise NotApplicable("variable-time: it does not claim to be constant-time")
+        raise NotApplicable(VARIABLE_TIME)
     if uses_avx512(candidate):
         raise NotApplicable("valgrind cannot run AVX-512; `trace` covers it")
     need("valgrind")

@@ -8,6 +8,7 @@ import importlib.util
 
 from scalarbench.checks.deep.candidate import (
     ONLY_SCALARMULT,
+    VARIABLE_TIME,
     Build,
     Candidate,
     NotApplicable,
@@ -23,8 +24,9 @@ from scalarbench.native.toolchain import Setting
 from scalarbench.operations import FIXED, VARIABLE
 
 FACT = "secret-"
-# Every remainder of eight lanes, two full vectors, and more than the 32 that share an inversion.
-COUNTS = (*range(10), 16, 37)
+DECLASSIFIES = f"{FACT}declassification"
+# Every remainder of eight lanes, alone and after a full vector; and more than a chunk of 32.
+COUNTS = (*range(17), 37)
 _BATCHES = {VARIABLE: "subject_batch", FIXED: "subject_base_batch"}
 _LEVELS = ("portable", "avx2", "ifma")
 
@@ -32,7 +34,7 @@ _LEVELS = ("portable", "avx2", "ifma")
 def check(candidate: Candidate) -> None:
     target = candidate.implementation
     if not target.constant_time:
-        raise NotApplicable("variable-time: it does not claim to be constant-time")
+        raise NotApplicable(VARIABLE_TIME)
     if target.operation == DH:
         raise NotApplicable(ONLY_SCALARMULT)
     need_amd64()
@@ -70,12 +72,10 @@ def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
     # The engine stands in for Bochs, so the program need not be static.
     setting = dataclasses.replace(built.setting, libraries=())
     program = build.linked(target, [own, *built.subject()], setting, engine.LINKING).path
-    defined = binutils.symbols(*built.unit.objects)
-    entries = [_BATCHES[op] for op, name in build.batch_symbols(target).items() if name in defined]
-    batches = [proof.Call(entry, count) for entry in entries for count in COUNTS]
-    batches += [proof.Call(entry, 3, awkward=True) for entry in entries]
+    defined = binutils.symbols(program)
+    batches = [_BATCHES[op] for op, name in build.batch_symbols(target).items() if name in defined]
     try:
-        kinds = proof.prove(program, batches, _lacking() if built.emulated else (), level)
+        kinds = proof.prove(program, batches, COUNTS, _lacking() if built.emulated else (), level)
     except proof.NeedsCpu as reason:
         raise Skipped(f"under {built.label}, {reason}") from None
     candidate.facts |= {FACT + kind.name.lower().replace("_", "-"): 1 for kind in sorted(kinds)}

@@ -133,7 +133,7 @@ def _conditions(
     given = [each for each in parts if each]
     in_memory = any(each.place == Place.MEMORY for each in given)
     if in_memory and instruction.op_mask:
-        widest = max(each.size for each in given if each.place != Place.MEMORY)
+        widest = max((each.size for each in given if each.is_vector), default=64)
         # The result's lanes, which the name's last letter gives, may be narrower than memory's.
         named = 8 if name.endswith("pd") else WORD_SIZES.get(name[-1], 8)
         lane = min(named, MemorySizeExt.element_size(instruction.memory_size))

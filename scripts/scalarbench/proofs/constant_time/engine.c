@@ -1,27 +1,17 @@
 /* Linked with the code under test, and serves the requests of engine.py on standard input. */
 #define _GNU_SOURCE
 #include "follow.h"
+#include <malloc.h>
 #include <stdlib.h>
 
-enum { STACK_BYTES = 8 << 20, BUFFER_BYTES = 1 << 20, STEP_BYTES = 1 << 30 };
 /* Standard output is the subject's to print on. */
 enum { REQUESTS = 0, REPLIES = 3 };
-enum { USUAL_MXCSR = 0x1f80 };
+enum { USUAL_MXCSR = 0x1f80, NAMED_CALLERS = 8 };
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
-extern u8 __data_start[], _end[];
-/* SUPERCOP's functions, where the program has them. The engine does their work. */
+/* SUPERCOP's functions, where the program has them. */
 __attribute__((weak)) function crypto_declassify, randombytes;
-
-typedef struct {
-  u8 *stack, *free_steps;
-  /* The program's static data at the last REQUEST_SETTLE. */
-  u8 *old_data;
-  taint *old_taints;
-  u64 random;
-} session;
-#define S ((session *)(M + 1))
 
 static void receive(void *data, u64 size) {
   for (ssize_t part; size; data = (u8 *)data + part, size -= part)
@@ -34,41 +24,61 @@ static void send(const void *data, u64 size) {
 }
 
 static void report(outcome o) {
-  send((u64[]){o.stop, o.address, o.secret, M->caller, M->kinds}, 5 * sizeof(u64));
+  u64 words[4 + NAMED_CALLERS] = {o.stop, o.address, o.secret, M->kinds};
+  for (u64 i = 0; i < NAMED_CALLERS && i < M->depth; i++)
+    words[4 + i] = M->callers[(M->depth - 1 - i) % DEPTH];
+  send(words, sizeof words);
 }
 
 static const step *translated(u64 address) {
   u64 size;
+  u8 *steps = (u8 *)M->arena + BUFFER_BYTES + STACK_BYTES + M->step_bytes;
   report((outcome){STOP_UNTRANSLATED, address, 0});
   receive(&size, sizeof size);
-  if (S->free_steps + size > S->stack + STACK_BYTES + STEP_BYTES) die("it has too much code");
-  receive(S->free_steps, size);
-  return (const step *)((S->free_steps += size) - size);
+  if ((M->step_bytes += size) > STEP_BYTES) die("it has too much code");
+  receive(steps, size);
+  return (const step *)steps;
 }
 
-/* Does the work of one of SUPERCOP's two functions, and then returns from it. */
+/* The engine does the work of these functions. Returns how many arguments it has, or else 0. */
+static int stands_in(u64 address) {
+  if (address == (u64)malloc || address == (u64)free) return 1;
+  return 2 * (address == (u64)calloc || address == (u64)crypto_declassify ||
+              address == (u64)randombytes);
+}
+
 static const step *stand_in(u64 address) {
-  u64 start = WORD(PLACE_RDI), size = WORD(PLACE_RSI), back = WORD(PLACE_RSP);
-  taint cause = TAINT(PLACE_RDI) | TAINT(PLACE_RSI) | TAINT(PLACE_RSP) | load_taint(back, 8);
+  u64 first = WORD(PLACE_RDI), second = WORD(PLACE_RSI), back = WORD(PLACE_RSP);
+  taint cause = TAINT(PLACE_RDI) | TAINT(PLACE_RSP) | load_taint(back, 8);
+  if (stands_in(address) == 2) cause |= TAINT(PLACE_RSI);
   if (!is_public(cause)) {
-    report((outcome){STOP_ADDRESS, M->caller, !!cause[SECRET]});
+    report((outcome){STOP_ADDRESS, M->callers[(M->depth - 1) % DEPTH], !!cause[SECRET]});
     _exit(0);
   }
-  if (address == (u64)randombytes) {
-    for (u64 i = 0; i < size; i++)
-      ((u8 *)start)[i] = (S->random = S->random * 6364136223846793005 + 1) >> 56;
-    mark(start, size, PUBLIC, SECRETS);
-  } else
-    mark(start, size, UNKNOWNS, PUBLIC);
-  WORD(PLACE_RSP) += 8;
+  if (address == (u64)malloc || address == (u64)calloc) {
+    int zeros = address == (u64)calloc;
+    void *memory = zeros ? calloc(first, second) : malloc(first);
+    set_public(PLACE_RAX, (u64)memory);
+    if (memory) mark((u64)memory, zeros ? first * second : first, PUBLIC, zeros ? PUBLIC : SECRETS);
+  } else if (address == (u64)free) {
+    free((void *)first);
+  } else if (address == (u64)randombytes) {
+    remember(first, second);
+    for (u64 i = 0; i < second; i++) ((u8 *)first)[i] = (M->random = M->random * HASH + 1) >> 56;
+    mark(first, second, PUBLIC, SECRETS);
+  } else {
+    mark(first, second, UNKNOWNS, PUBLIC);
+    M->kinds |= 1 << KIND_DECLASSIFICATION;
+  }
+  WORD(PLACE_RSP) += 8, M->depth--;
   return block(*(u64 *)back);
 }
 
 static const step *block(u64 address) {
   if (address == END) return NULL;
   if (!address) die("it calls a null pointer");
-  if (address == (u64)crypto_declassify || address == (u64)randombytes) return stand_in(address);
-  for (u64 i = address * 0x9e3779b97f4a7c15 >> 40, tries = 0; tries < BLOCKS; i++, tries++) {
+  if (stands_in(address)) return stand_in(address);
+  for (u64 i = address * HASH >> 40, tries = 0; tries < BLOCKS; i++, tries++) {
     __auto_type slot = &M->blocks[i % BLOCKS];
     if (!slot->address) slot->address = address, slot->first = translated(address);
     if (slot->address == address) return slot->first;
@@ -80,31 +90,17 @@ static const step *block(u64 address) {
 static outcome call(u64 address, const u64 arguments[4]) {
   static const int places[] = {PLACE_RDI, PLACE_RSI, PLACE_RDX, PLACE_RCX};
   for (int place = 0; place <= PLACE_FLAGS; place++)
-    TAINT(place) = SECRETS & low(place / 16 == 1 || place / 16 == 2 ? 64 : 8);
+    TAINT(place) = SECRETS & low(PLACE_VECTORS <= place && place < PLACE_MASKS ? 64 : 8);
   for (int i = 0; i < 4; i++) set_public(places[i], arguments[i]);
-  mark((u64)S->stack, STACK_BYTES, PUBLIC, SECRETS);
-  u64 *top = (u64 *)(S->stack + STACK_BYTES - 256) - 1;
+  mark(M->arena + BUFFER_BYTES, STACK_BYTES, PUBLIC, SECRETS);
+  u64 *top = (u64 *)(M->arena + BUFFER_BYTES + STACK_BYTES - 256) - 1;
   *top = END;
-  store_taint(WORD(PLACE_RSP) = (u64)top, 8, PUBLIC);
-  TAINT(PLACE_RSP) = TAINT(PLACE_MXCSR) = PUBLIC;
-  WORD(PLACE_FLAGS) = 0;
+  store_taint((u64)top, 8, PUBLIC);
+  set_public(PLACE_RSP, (u64)top);
+  TAINT(PLACE_MXCSR) = PUBLIC;
+  WORD(PLACE_FLAGS) = M->depth = 0;
   __builtin_ia32_ldmxcsr(USUAL_MXCSR);
   return follow(address);
-}
-
-/* Whether the static data differs from last time. With `widen`, a byte that does becomes unknown,
- * and old taint stays, so that in the end nothing differs and every later call is covered. */
-static u64 settle(int widen) {
-  u64 changed = 0;
-  for (u8 *byte = __data_start; byte < _end; byte++) {
-    u64 i = byte - __data_start;
-    taint old = S->old_taints[i], now = load_taint((u64)byte, 1);
-    int differs = *byte != S->old_data[i] && is_public(now | old);
-    if (widen) store_taint((u64)byte, 1, now |= old | (taint){0, differs});
-    changed |= differs || !is_public(now ^ old);
-    S->old_data[i] = *byte, S->old_taints[i] = now;
-  }
-  return changed;
 }
 
 static void send_taint(u64 address, u64 size) {
@@ -144,18 +140,14 @@ static void serve(const u64 *request) {
 
 /* This runs before the program's other constructors, which may need the engine to run at all. */
 static void start(void) {
-  reserve(VALUES, sizeof *M + sizeof *S, 0);
+  reserve(VALUES, sizeof *M, 0);
   if (dup2(1, REPLIES) < 0 || dup2(2, 1) < 0) die("the engine cannot reply");
-  S->stack = reserve(0, STACK_BYTES + STEP_BYTES, PROT_EXEC);
-  S->free_steps = S->stack + STACK_BYTES;
-  S->old_data = reserve(0, _end - __data_start, 0);
-  S->old_taints = reserve(0, (_end - __data_start) * sizeof(taint), 0);
+  M->arena = (u64)reserve(0, BUFFER_BYTES + STACK_BYTES + STEP_BYTES, PROT_EXEC);
   __asm__("mov %%fs:0, %0" : "=r"(WORD(PLACE_FS)));
-  /* The engine follows no system call, so malloc gets its memory now. */
-  void *volatile heap = malloc(100000);
-  free(heap);
+  /* `settle` reads memory that has been freed, so that must stay. */
+  mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1);
   u64 constructors = (u64)(__init_array_start + 1), size = (u64)__init_array_end - constructors;
-  send((u64[]){(u64)reserve(0, BUFFER_BYTES, 0), constructors, size}, 3 * sizeof(u64));
+  send((u64[]){M->arena, constructors, size}, 3 * sizeof(u64));
   for (u64 request[8];; serve(request)) {
     receive(request, sizeof request);
     alarm(request[7]);

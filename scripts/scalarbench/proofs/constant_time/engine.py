@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import re
 import signal
 import struct
 import subprocess
@@ -24,6 +25,8 @@ from scalarbench.proofs.constant_time.steps import Kind, Stop
 # The program loads where it was linked, and binds the symbols of libraries before any call.
 LINKING = ("-no-pie", "-Wl,-z,now")
 BLOCK_BYTES = 8192
+_REPORT_WORDS = 12
+_LINE = re.compile(r":[1-9]\d*\)")
 
 
 class Request(IntEnum):
@@ -109,23 +112,23 @@ class Engine:
     def call(self, function: int, arguments: Sequence[int]) -> None:
         """Lets the CPU run the function by itself."""
         self._ask(Request.CALL, function, *arguments)
-        self._words(5)
+        self._words(_REPORT_WORDS)
 
     def follow(self, function: int, arguments: Sequence[int], exact: bool) -> int:
         """Returns rax, or raises Stopped. Only an `exact` run computes the values of secrets."""
         padded = [*arguments, 0, 0, 0, 0][:4]
         self._ask(Request.FOLLOW, function, *padded, exact, "AVX512" in self.lacking)
-        while (report := self._words(5))[0] == Stop.UNTRANSLATED:
+        while (report := self._words(_REPORT_WORDS))[0] == Stop.UNTRANSLATED:
             block = translate.block(self._code(report[1]), report[1], self.lacking)
             self._send(struct.pack("<Q", len(block)) + block)
-        stop, address, secret, caller, kinds = report
+        stop, address, secret, kinds, *callers = report
         self.kinds = {kind for kind in Kind if kinds >> kind & 1}
         if stop != Stop.RETURNED:
-            raise Stopped(Stop(stop), bool(secret), self._where(address, caller))
+            raise Stopped(Stop(stop), bool(secret), self._where(address, callers))
         return self.word(steps.VALUES)
 
     def settle(self, widen: bool) -> bool:
-        """Whether the program's static data has changed; see `settle` in engine.c."""
+        """Whether what calls leave behind has changed; see state.h."""
         self._ask(Request.SETTLE, widen)
         return bool(self._words(1)[0])
 
@@ -148,11 +151,18 @@ class Engine:
             file.seek(mapping.offset + address - mapping.start)
             return file.read(min(BLOCK_BYTES, mapping.end - address))
 
-    def _where(self, address: int, caller: int) -> str:
+    def _where(self, address: int, callers: Sequence[int]) -> str:
+        """The instruction and its source line, or else that of the nearest caller with one."""
         text = f"`{Decoder(64, self._code(address), ip=address).decode():g}`"
-        if (path := self._mapping(address).path).samefile(self._program):
-            return f"{text} in {binutils.source_lines(self._program, address)}"
-        return f"{text} in {path.name}, from {binutils.source_lines(self._program, caller)}"
+        place = self._place(address)
+        outer = (self._place(caller) for caller in callers if caller)
+        if not _LINE.search(place) and (caller := next(filter(_LINE.search, outer), "")):
+            place += f", from {caller}"
+        return f"{text} in {place}"
+
+    def _place(self, address: int) -> str:
+        path = self._mapping(address).path
+        return binutils.source_lines(path, address) if path.samefile(self._program) else path.name
 
     def _ask(self, request: Request, *words: int) -> None:
         padded = [request, *words, *[0] * 6][:7]

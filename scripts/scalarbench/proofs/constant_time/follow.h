@@ -1,6 +1,6 @@
 /* Takes steps until one needs a value that is not public. steps.py says what each does. */
 #pragma once
-#include "machine.h"
+#include "state.h"
 #include <cpuid.h>
 
 /* Returning to this address ends a call. */
@@ -99,6 +99,7 @@ static void string(const step *s) {
   int moves = s->source == PLACE_MEMORY;
   for (u64 i = 0; i < count; i++) {
     taint t = moves ? load_taint(WORD(PLACE_RSI), s->lane) : TAINT(s->source);
+    remember(WORD(PLACE_RDI), s->lane);
     memmove((u8 *)WORD(PLACE_RDI), bytes_of(s->source, WORD(PLACE_RSI)), s->lane);
     store_taint(WORD(PLACE_RDI), s->lane, t);
     WORD(PLACE_RDI) += s->lane;
@@ -112,12 +113,16 @@ static void string(const step *s) {
 static void lanes(const step *s, u64 address) {
   taint stored = spread(TAINT(PLACE_MEMORY)), loaded = PUBLIC;
   if (!s->writes && TAINT(s->source)[UNKNOWN] & low(s->width * s->other)) loaded = ~PUBLIC;
+  if (address == (u64)M->anywhere) loaded = ~PUBLIC;
   for (int i = 0; i < s->width; i++) {
     int64_t index = 0;
     memcpy(&index, M->values[s->source].bytes + i * s->other, s->other);
     u64 at = address + (s->other == 4 ? (int32_t)index : index) * (u64)s->scale;
     loaded |= load_taint(at, s->lane);
-    if (s->writes) mark(at, s->lane, ~PUBLIC, stored);
+    if (!s->writes) continue;
+    /* The scatter has already run, so state that it has changed can only be unknown. */
+    if (!in_arena(at) && is_mapped(at)) remember(at, s->lane);
+    mark(at, s->lane, ~PUBLIC, in_arena(at) ? stored : stored | UNKNOWNS);
   }
   TAINT(PLACE_MEMORY) = spread(loaded);
 }
@@ -151,8 +156,12 @@ static outcome follow(u64 start) {
     u64 address = WORD(s->base) + WORD(s->index) * s->scale + s->displacement + WORD(s->segment);
     taint cause = TAINT(s->base) | TAINT(s->index);
     if (s->addressed) {
-      if (!is_public(cause))
-        return stopped(s, s->action == DO_JUMP ? STOP_BRANCH : STOP_ADDRESS, cause);
+      if (!is_public(cause)) {
+        int may_guess = M->pretends && M->exact && !s->writes;
+        if (cause[SECRET] || !may_guess) return stopped(s, STOP_ADDRESS, cause);
+        store_taint(address = (u64)M->anywhere, 64, ~PUBLIC);
+      }
+      if (s->writes && s->size) remember(address, s->size);
       WORD(PLACE_MEMORY) = address;
       if (s->size) TAINT(PLACE_MEMORY) = load_taint(address, s->size);
     }
@@ -175,7 +184,11 @@ static outcome follow(u64 start) {
       if (s->lenient ? cause[SECRET] : !is_public(cause)) return stopped(s, s->stop, cause);
       break;
     case DO_JUMP:
-      if (s->instruction <= UINT32_MAX && s->base == PLACE_ZERO) M->caller = s->instruction;
+    case DO_CALL:
+    case DO_RETURN:
+      if (!is_public(cause)) return stopped(s, STOP_BRANCH, cause);
+      if (s->action == DO_CALL) M->callers[M->depth++ % DEPTH] = s->instruction;
+      if (s->action == DO_RETURN) M->depth--;
       s = block(address);
       continue;
     case DO_STRING:

@@ -36,25 +36,39 @@ typedef struct {
   term terms[];
 } step;
 
-enum { PLACES = 64, ADDRESS_BITS = 47, REGION_BITS = 26, BLOCKS = 1 << 18 };
+typedef struct {
+  u64 address;
+  taint taint;
+  u8 bytes[64];
+} saved_line;
 
-/* All the engine's state is here, so that the program's static data is the subject's alone. */
+enum { PLACES = 64, ADDRESS_BITS = 47, REGION_BITS = 26, BLOCKS = 1 << 18, LINES = 1 << 18 };
+enum { BUFFER_BYTES = 1 << 20, STACK_BYTES = 8 << 20, STEP_BYTES = 1 << 30, DEPTH = 256 };
+#define HASH 0x9e3779b97f4a7c15
+
 typedef struct {
   union {
     u8 bytes[64];
     u64 word;
   } values[PLACES];
+  /* Stands for whatever lies at an address that this CPU cannot compute. */
+  u8 anywhere[64];
   taint taints[PLACES];
   /* Whether to run instructions on secrets too, and whether to claim the features of AVX-512. */
   int exact, pretends;
   /* A bit for each Kind that has touched a secret. */
   u64 kinds;
-  /* The last direct call or jump made outside any shared library. */
-  u64 caller;
+  /* The latest calls that have not returned. */
+  u64 depth, callers[DEPTH];
+  /* The arena has the buffers, the stack and the steps. */
+  u64 arena, step_bytes, random;
   struct {
     u64 address;
     const step *first;
   } blocks[BLOCKS];
+  /* See state.h. A hash table numbers the lines from 1. */
+  u32 saved_count, saved_at[2 * LINES];
+  saved_line saved[LINES];
   /* For each region of memory, a taint for each 64 bytes. */
   taint *regions[1 << (ADDRESS_BITS - REGION_BITS)];
 } machine;

@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from scalarbench.errors import Failure
 from scalarbench.native import binutils
@@ -11,7 +12,11 @@ from scalarbench.proofs.constant_time import engine
 from scalarbench.proofs.constant_time.engine import Engine, Stopped
 from scalarbench.proofs.constant_time.steps import Kind, Stop
 
+_SINGLES = "subject_base", "subject_mult"
 _SPACING = 1 << 18
+_ROUNDS = 8
+# Inputs that code tends to refuse.
+_EXTREMES = (0, None), (None, 0), (255, None), (None, 255)
 _DEPENDENTS = {
     Stop.BRANCH: "a branch",
     Stop.ADDRESS: "an address",
@@ -32,19 +37,38 @@ class Call:
     # A function of subject.h.
     entry: str
     count: int = 1
-    # Whether the buffers are unaligned, and the result takes the place of the point.
-    awkward: bool = False
+    # Those of the result, the scalar and the point from the start of a page.
+    offsets: tuple[int, int, int] = (0, 0, 0)
+    # The input that the result overwrites, if any.
+    over: Literal["", "scalar", "point"] = ""
+    # Every byte of the scalar and of the point, where they are not ordinary ones.
+    fills: tuple[int | None, int | None] = (None, None)
+
+
+def _calls(batches: Sequence[str], counts: Sequence[int]) -> list[Call]:
+    calls = [Call(entry) for entry in _SINGLES]
+    calls += [Call(entry, count) for entry in batches for count in counts]
+    for entry in (*_SINGLES, *batches):
+        count = 3 if entry in batches else 1
+        calls += [Call(entry, count, each) for each in [(1, 3, 5), (8, 8, 8), (32, 16, 48)]]
+        calls += [Call(entry, count, (i, i, i), "scalar") for i in (0, 1)]
+        calls += [Call(entry, count, (i, i, i), "point") for i in (0, 1) if "base" not in entry]
+    return calls
 
 
 def prove(
-    program: Path, batches: Sequence[Call], lacking: tuple[str, ...] = (), level: str = ""
+    program: Path,
+    batches: Sequence[str],
+    counts: Sequence[int],
+    lacking: tuple[str, ...] = (),
+    level: str = "",
 ) -> set[Kind]:
     """Returns what touches secrets. Raises Failure or NeedsCpu.
 
-    `lacking` is as for the engine. A library must say that it runs at `level`.
+    `batches` are entry points, and `lacking` is as for the engine. A library must say that it runs
+    at `level`.
     """
     symbols = binutils.symbols(program)
-    singles = [Call(e, 1, a) for a in (False, True) for e in ("subject_base", "subject_mult")]
     # It is quicker not to compute the values of secrets, but a declassified one is needed.
     for exact in (False, True):
         try:
@@ -52,7 +76,7 @@ def prove(
                 run = _Run(running, symbols, exact)
                 if level and level not in run.library():
                     raise NeedsCpu(f"this CPU does not reach the level {level}")
-                run.everything([*singles, *batches])
+                run.everything(_calls(batches, counts))
                 return running.kinds
         except Stopped as stopped:
             if stopped.stop == Stop.REFUSED:
@@ -62,7 +86,7 @@ def prove(
                 raise Failure(f"{what} depends on a secret: {where}") from None
     if lacking:
         raise NeedsCpu(f"{what} depends on a value that this CPU cannot compute: {where}")
-    raise Failure(f"{what} depends on static data that changes from call to call: {where}")
+    raise Failure(f"{what} depends on state that changes from call to call: {where}")
 
 
 class _Run:
@@ -85,15 +109,19 @@ class _Run:
         second = self._follow(calls[1], exact=True)
         changes.append(self.engine.settle(widen=False))
         has_state = self._changes(calls[2:], widen=False) or any(changes)
-        while has_state and self._changes(calls, widen=True):
-            pass
+        if Kind.DECLASSIFICATION in self.engine.kinds:
+            extremes = [replace(call, fills=fills) for call in calls for fills in _EXTREMES]
+            has_state |= self._changes(extremes, widen=False)
+            calls = [*calls, *extremes]
+        if has_state and all(self._changes(calls, widen=True) for _ in range(_ROUNDS)):
+            raise Failure("the proof cannot follow state that grows from call to call")
         # An instruction that reads more than the prover loads for it would spoil an answer.
         comparable = not self.engine.lacking and not has_state
         if comparable and (first, second) != (self._answer(calls[0]), self._answer(calls[1])):
             raise Failure("the proof's run gives another answer than the CPU's own")
 
     def _changes(self, calls: Sequence[Call], widen: bool) -> bool:
-        """Follows them all. Returns whether any has changed the static data."""
+        """Follows them all. Returns whether any has changed the state."""
         changed = False
         for call in calls:
             self._follow(call, self.exact)
@@ -115,13 +143,13 @@ class _Run:
 
     def _arguments(self, call: Call) -> tuple[int, int, int, int]:
         """The bytes around the arguments are secret too."""
-        q, n, p = (self.engine.buffers + _SPACING * i + call.awkward * i for i in (1, 2, 3))
-        q = p if call.awkward else q
+        q, n, p = (self.engine.buffers + _SPACING * i + x for i, x in enumerate(call.offsets, 1))
+        q = {"": q, "scalar": n, "point": p}[call.over]
         scalars = random.Random(call.entry).randbytes(call.count * self.scalar_bytes)
-        margin = bytes(64)
-        for address, data in (q, bytes(len(self.point) * call.count)), (n, scalars):
-            self.engine.write(address - 64, margin + data + margin, secret=True)
-        if "base" in call.entry:
-            return q, n, 0, call.count
-        self.engine.write(p - 64, margin + self.point * call.count + margin, secret=True)
-        return q, n, p, call.count
+        points, margin = self.point * call.count, bytes(64)
+        for address, data, fill in zip(
+            (q, n, p), (points, scalars, points), (0, *call.fills), strict=True
+        ):
+            filled = data if fill is None else bytes([fill]) * len(data)
+            self.engine.write(address - 64, margin + filled + margin, secret=True)
+        return q, n, 0 if "base" in call.entry else p, call.count

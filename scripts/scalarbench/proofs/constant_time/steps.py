@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 # The engine keeps the value of place i in the 64 bytes at VALUES + 64 i, above the heap.
-VALUES = 0x7C000000
+VALUES = 0x78000000
 ALL = (1 << 64) - 1
 
 
@@ -39,8 +39,10 @@ class Do(IntEnum):
     ADDRESS = auto()
     # Stop with `stop` unless the sources are public.
     REQUIRE = auto()
-    # Go to the address.
+    # Go to the address. The last two also keep a list of callers, for messages.
     JUMP = auto()
+    CALL = auto()
+    RETURN = auto()
     # `movs` or `stos` from `source`, in units of `lane` bytes, repeated if `other` is RCX.
     STRING = auto()
     # Pass taint between MEMORY and `width` lanes, which lie at the indices in `source`.
@@ -85,6 +87,7 @@ class Kind(IntEnum):
     VECTOR_ARITHMETIC = auto()
     VECTOR_PRODUCTS = auto()
     FLOATING_POINT = auto()
+    DECLASSIFICATION = auto()
 
 
 class Term(NamedTuple):
@@ -160,7 +163,7 @@ def low(count: int) -> int:
 def definitions(*enums: type[IntEnum]) -> bytes:
     """A C header with the constants here and those of `enums`, as DO_COPY for Do.COPY."""
     lines = [f"#define VALUES {VALUES}ul\n"]
-    own: list[type[IntEnum]] = [Place, Do, Rule, Stop]
+    own: list[type[IntEnum]] = [Place, Do, Rule, Stop, Kind]
     for enum in [*own, *enums]:
         lines += [f"#define {enum.__name__.upper()}_{each.name} {each.value}\n" for each in enum]
     return "".join(lines).encode()

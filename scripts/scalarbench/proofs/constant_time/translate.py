@@ -179,14 +179,14 @@ def _control(instruction: Instruction) -> Iterator[Step]:
     elif instruction.code in (Code.JMP_REL8_64, Code.JMP_REL32_64):
         yield _jump(target)
     elif instruction.code == Code.CALL_REL32_64:
-        yield from [_constant(following), *_push(), _jump(target)]
+        yield from [_constant(following), *_push(), _jump(target, do=Do.CALL)]
     elif instruction.code == Code.RETNQ:
-        yield from [*_pop(), _jump(base=Place.TEMPORARY)]
+        yield from [*_pop(), _jump(base=Place.TEMPORARY, do=Do.RETURN)]
     elif instruction.code in (Code.JMP_RM64, Code.CALL_RM64):
         yield _copy(instruction, Part(Place.DESTINATION, 8), _first(instruction))
-        if instruction.code == Code.CALL_RM64:
-            yield from [_constant(following), *_push()]
-        yield _jump(base=Place.DESTINATION)
+        calls = instruction.code == Code.CALL_RM64
+        yield from [_constant(following), *_push()] * calls
+        yield _jump(base=Place.DESTINATION, do=Do.CALL if calls else Do.JUMP)
     else:
         raise Refused
 
@@ -211,8 +211,10 @@ def _first(instruction: Instruction) -> Part:
     return operand
 
 
-def _jump(to: int = 0, base: int = Place.ZERO, index: int = Place.ZERO, scale: int = 1) -> Step:
-    return Step(Do.JUMP, base, index, scale, to, addressed=True)
+def _jump(
+    to: int = 0, base: int = Place.ZERO, index: int = Place.ZERO, scale: int = 1, do: Do = Do.JUMP
+) -> Step:
+    return Step(do, base, index, scale, to)
 
 
 def _constant(value: int) -> Step:
