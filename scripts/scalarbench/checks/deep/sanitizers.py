@@ -31,7 +31,8 @@ def check(candidate: Candidate) -> None:
     # An odd address is misaligned for every type.
     odd = [call for call in placed if call.q == 1025]
     if candidate.emulated:
-        _bare(built, [*odd, *built.batches(brief=True)])
+        # Which batches it has shows in a linked program, and this build does not link by itself.
+        _bare(built, [*odd, *candidate.timed[0].batches(brief=True)])
     else:
         overlaps = [call for call in placed if call.label.startswith("output overlaps")]
         _native(built, [*odd, *overlaps, *built.sample(12, 0), *built.batches(brief=True)])
