@@ -77,13 +77,21 @@ def test_bench_times_what_is_right_and_names_the_rest(tmp_path):
         arguments += ["--with", folder.rename(folder.with_name(name))]
     out = tmp_path / "out"
     done = scalarbench(
-        "bench", GOOD, *QUICK, *arguments, "--rounds", 2, "--out", out, SCALARBENCH_TIMEOUT="5"
+        "bench",
+        GOOD,
+        *QUICK,
+        *arguments,
+        "--rounds=2",
+        "--wait=0",
+        "--out",
+        out,
+        SCALARBENCH_TIMEOUT="5",
     )
     assert done.returncode == 1
     for name, (_, cause) in faults.items():
         verdict = f"FAILED curve25519/{name} [gcc -O1]: {cause}"
         assert (verdict if cause else f"DEVIATES curve25519/{name}") in done.stdout
-    assert "top bits set" in done.stdout
+    assert "does not ignore the point's top bits" in done.stdout
 
     (run,) = runfile.load_all(out)
     timed = set(stats.summary(run)["name"]) - {each.name for each in catalog.peers()}

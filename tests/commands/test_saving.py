@@ -62,7 +62,7 @@ def test_an_interrupted_run_prints_and_saves_what_it_has(bench, tmp_path, monkey
 
     monkeypatch.setattr(schedule.Timer, "_round", interrupted)
     result = bench(tmp_path)
-    assert result.exit_code == 1 and ("Variable base" in result.output) == bool(rounds)
+    assert result.exit_code == 1 and ("median" in result.output) == bool(rounds)
     assert [run.warnings for run in runfile.load_all(tmp_path)] == [[noise.INTERRUPTED]] * rounds
 
 
