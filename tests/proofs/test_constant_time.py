@@ -109,6 +109,34 @@ FOR_TRACE = {
     # Valgrind 3.19 passes this one.
     "a flag that inc keeps": (BRANCH, asm("cmp $1, %rax; mov $1, %ecx; inc %ecx; jnc 1f")),
     "in place only": (BRANCH, {"before": "if (q == p && RARE(n)) sink = 1;"}),
+    "a long batch in place": (BRANCH, {"batch": "if (q == p && count > 8 && RARE(n)) one();"}),
+    "the flags that the last call left": (
+        BRANCH,
+        {"before": "if (__builtin_ia32_stmxcsr() & 32) one();"},
+    ),
+    "an exchange as the first call": (
+        BRANCH,
+        {
+            "top": "static volatile int ready;",
+            "before": "if (!ready && (ready = 1) && RARE(n)) one();",
+            "base": "ready = 1;",
+        },
+    ),
+    "a constructor's randomness": (
+        BRANCH,
+        {
+            "top": '#include "randombytes.h"\nstatic u8 blind[32];\n'
+            "__attribute__((constructor)) static void seed(void) { randombytes(blind, 32); }",
+            "before": "if (RARE(blind)) one();",
+        },
+    ),
+    "a mask of declassified zeros": (
+        ADDRESS,
+        {
+            "top": '#include "crypto_declassify.h"',
+            "before": "u8 mask = -RARE(p); crypto_declassify(&mask, 1); sink = table[n[9] & mask];",
+        },
+    ),
     "keys in place only": (BRANCH, {"batch": "", "keys": "if (q == n && count && RARE(n)) one();"}),
     "as malloc aligns only": (BRANCH, {"before": "if ((size_t)n % 32 == 16 && RARE(n)) one();"}),
     "after a declassified refusal": (
@@ -271,7 +299,7 @@ def one_build(monkeypatch):
 
 def verdicts(tmp_path, code):
     """Those of `trace` on this CPU, and as on one without AVX-512."""
-    folder = plant(tmp_path, top=TOP, **code)
+    folder = plant(tmp_path, **code | {"top": TOP + code.get("top", "")})
     wide = "avx512f" in code.get("features", ())
     return [verdict("trace", folder, emulation=e) for e in ("if needed", "forced")[: 1 + wide]]
 

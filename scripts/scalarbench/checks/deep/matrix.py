@@ -180,7 +180,7 @@ def _touching(entries: Sequence[Entry]) -> None:
         console.say(f"`trace` holds for the code that this CPU chooses, and batches of {counts}.")
     for entry in entries:
         if trace.DECLASSIFIES in entry.facts:
-            limit = "`trace` covers only the paths that its declassified values took"
+            limit = "`trace` covers only the declassified values that were run"
             console.say(f"{entry.name}: {limit}", "yellow")
 
 

@@ -97,7 +97,7 @@ static outcome call(u64 address, const u64 arguments[4]) {
   *top = END;
   store_taint((u64)top, 8, PUBLIC);
   set_public(PLACE_RSP, (u64)top);
-  TAINT(PLACE_MXCSR) = PUBLIC;
+  TAINT(PLACE_MXCSR) = SECRETS & low(1); /* the exception flags outlast a call */
   WORD(PLACE_FLAGS) = M->depth = 0;
   __builtin_ia32_ldmxcsr(USUAL_MXCSR);
   return follow(address);

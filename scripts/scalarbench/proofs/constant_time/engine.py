@@ -88,10 +88,7 @@ class Engine:
         # The address of a megabyte for arguments.
         self.buffers, constructors, size = self._words(3)
         for (constructor,) in struct.iter_unpack("<Q", self.read(constructors, size)):
-            if lacking:
-                self.follow(constructor, (), exact=True)
-            else:
-                self.call(constructor, ())
+            self.follow(constructor, (), exact=True)
 
     def write(self, address: int, data: bytes, secret: bool) -> None:
         self._ask(Request.WRITE, address, len(data), secret)

@@ -36,7 +36,8 @@ static inline taint gather(const step *s, taint *any) {
     each |= part;
     whole |= part & -(u64)t->whole;
   }
-  if (s->rule == RULE_AND) each &= ~public_zeros(s);
+  /* A zero that was declassified need not be one for another secret on this same path. */
+  if (s->rule == RULE_AND && !(M->kinds >> KIND_DECLASSIFICATION & 1)) each &= ~public_zeros(s);
   *any = spread(each);
   return (s->rule == RULE_CARRIES ? upward(each) : each) | spread(whole);
 }

@@ -15,6 +15,8 @@ from scalarbench.proofs.constant_time.steps import Kind, Stop
 _SINGLES = "subject_base", "subject_mult"
 _SPACING = 1 << 18
 _ROUNDS = 8
+# The batches that also run unaligned and in place: less than any vector, and one with a remainder.
+_PLACED_COUNTS = 3, 11
 # Inputs that code tends to refuse.
 _EXTREMES = (0, None), (None, 0), (255, None), (None, 255)
 _DEPENDENTS = {
@@ -49,10 +51,10 @@ def _calls(batches: Sequence[str], counts: Sequence[int]) -> list[Call]:
     calls = [Call(entry) for entry in _SINGLES]
     calls += [Call(entry, count) for entry in batches for count in counts]
     for entry in (*_SINGLES, *batches):
-        count = 3 if entry in batches else 1
-        calls += [Call(entry, count, each) for each in [(1, 3, 5), (8, 8, 8), (32, 16, 48)]]
-        calls += [Call(entry, count, (i, i, i), "scalar") for i in (0, 1)]
-        calls += [Call(entry, count, (i, i, i), "point") for i in (0, 1) if "base" not in entry]
+        for count in _PLACED_COUNTS if entry in batches else [1]:
+            calls += [Call(entry, count, each) for each in [(1, 3, 5), (8, 8, 8), (32, 16, 48)]]
+            calls += [Call(entry, count, (i, i, i), "scalar") for i in (0, 1)]
+            calls += [Call(entry, count, (i, i, i), "point") for i in (0, 1) if "base" not in entry]
     return calls
 
 
@@ -68,7 +70,7 @@ def prove(
     `batches` are entry points, and `lacking` is as for the engine. A library must say that it runs
     at `level`.
     """
-    symbols = binutils.symbols(program)
+    symbols, calls = binutils.symbols(program), _calls(batches, counts)
     # It is quicker not to compute the values of secrets, but a declassified one is needed.
     for exact in (False, True):
         try:
@@ -76,8 +78,12 @@ def prove(
                 run = _Run(running, symbols, exact)
                 if level and level not in run.library():
                     raise NeedsCpu(f"this CPU does not reach the level {level}")
-                run.everything(_calls(batches, counts))
-                return running.kinds
+                has_state = run.everything(calls)
+            # The first call of a process may be of any entry point.
+            for call in {call.entry: call for call in calls}.values() if has_state else ():
+                with engine.started(program, lacking) as fresh:
+                    _Run(fresh, symbols, exact, run.point).follow(call, exact)
+            return running.kinds
         except Stopped as stopped:
             if stopped.stop == Stop.REFUSED:
                 raise Failure(f"the proof cannot follow {stopped.where}") from None
@@ -90,23 +96,26 @@ def prove(
 
 
 class _Run:
-    def __init__(self, running: Engine, symbols: dict[str, int], exact: bool) -> None:
+    def __init__(
+        self, running: Engine, symbols: dict[str, int], exact: bool, point: bytes = b""
+    ) -> None:
         self.engine, self.symbols, self.exact = running, symbols, exact
         self.point_bytes, self.scalar_bytes = (
             running.word(symbols[name]) for name in ("subject_bytes", "subject_scalarbytes")
         )
         # The first call's result, so that any primitive gets a point of its own.
-        self.point = bytes(self.point_bytes)
+        self.point = point or bytes(self.point_bytes)
 
     def library(self) -> str:
         text = self.engine.follow(self.symbols["subject_library"], (), exact=True)
         return self.engine.read(text, 64).partition(b"\0")[0].decode(errors="replace")
 
-    def everything(self, calls: Sequence[Call]) -> None:
+    def everything(self, calls: Sequence[Call]) -> bool:
+        """Returns whether the code keeps state from call to call."""
         self.engine.settle(widen=False)
-        self.point = first = self._follow(calls[0], exact=True)
+        self.point = first = self.follow(calls[0], exact=True)
         changes = [self.engine.settle(widen=False)]
-        second = self._follow(calls[1], exact=True)
+        second = self.follow(calls[1], exact=True)
         changes.append(self.engine.settle(widen=False))
         has_state = self._changes(calls[2:], widen=False) or any(changes)
         if Kind.DECLASSIFICATION in self.engine.kinds:
@@ -119,16 +128,17 @@ class _Run:
         comparable = not self.engine.lacking and not has_state
         if comparable and (first, second) != (self._answer(calls[0]), self._answer(calls[1])):
             raise Failure("the proof's run gives another answer than the CPU's own")
+        return has_state
 
     def _changes(self, calls: Sequence[Call], widen: bool) -> bool:
         """Follows them all. Returns whether any has changed the state."""
         changed = False
         for call in calls:
-            self._follow(call, self.exact)
+            self.follow(call, self.exact)
             changed |= self.engine.settle(widen)
         return changed
 
-    def _follow(self, call: Call, exact: bool) -> bytes:
+    def follow(self, call: Call, exact: bool) -> bytes:
         q, n, p, count = self._arguments(call)
         if not call.entry.endswith("batch"):
             self.engine.follow(self.symbols["subject_prepare"], (n, p), exact)
