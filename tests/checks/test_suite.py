@@ -15,7 +15,7 @@ from support import need
 FOLDER = os.environ.get("SCALARBENCH_VECTORS", "")
 FOLDERS = [Path(folder) for folder in FOLDER.split(os.pathsep) if folder]
 VECTORS = [vectors.load(path) for folder in FOLDERS for path in sorted(folder.rglob("*.json"))]
-KERNELS = [each for each in kernel.discover() if not each.on_demand]
+KERNELS = kernel.discover()
 
 
 def must_be_right(target, setting):

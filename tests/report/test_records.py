@@ -8,7 +8,7 @@ from scalarbench import runfile
 from scalarbench.commands.report import finish
 from scalarbench.doubt import DOUBTS
 from scalarbench.report.render import gnuplot, latex, markdown
-from scalarbench.report.tables import document
+from scalarbench.report.tables import document, needs, tablefile
 from scalarbench.report.tables.charts import Chart
 
 
@@ -199,3 +199,16 @@ def test_code_that_may_leak_is_marked_in_every_table_and_chart(tmp_path, monkeyp
     shown = {path: text for path, text in texts.items() if "54,321" in text or "54321" in text}
     assert {path.suffix for path in shown} == {".tex", ".csv", ".gp", ".md"}
     assert [path.name for path, text in shown.items() if words not in text.lower()] == []
+
+
+def test_bench_knows_which_figures_the_records_and_the_claims_need():
+    is_needed = needs.of(tablefile.load())
+    for name, kind, operation, needed in [
+        ("nistp256/openssl", "peer", "fixed", True),
+        ("nistp256/intel", "peer", "keys8", True),
+        ("nistp256/intel", "peer", "keys64", False),
+        ("ted256189/amd64-wnaf", "implementation", "variable", True),
+        ("ted256189/amd64-wnaf", "implementation", "fixed", False),
+        ("radix/schoolbook-05/x25519", "kernel", "kernel", True),
+    ]:
+        assert is_needed(timed(name, 1, kind), operation) == needed, (name, operation)

@@ -219,6 +219,19 @@ def test_scarce_and_late_quiet_goes_to_the_figures_that_are_needed(monkeypatch):
     assert host.said[0] == "2 left that a record or a claim needs"
 
 
+def test_a_needed_figure_that_falls_back_into_doubt_is_worked_on_again(monkeypatch):
+    host = Host(monkeypatch, quiet=[*range(5), *range(100, 200)])
+    host.add("a")
+
+    def say(text):
+        if "to take their rounds" in text:
+            for taken in host.jobs["a"].slot.rounds:
+                taken.disturbed = True
+
+    host.said = SimpleNamespace(append=say)
+    assert host.sound("a") == {"a"}
+
+
 def test_a_core_that_is_never_quiet_is_given_up_within_ten_minutes(monkeypatch):
     host = Host(monkeypatch, quiet=())
     host.add("a")

@@ -11,7 +11,7 @@ from scalarbench import runfile
 from scalarbench.commands import report
 from scalarbench.doubt import REPEATS, is_busy
 from scalarbench.errors import UserError
-from scalarbench.native import catalog, toolchain
+from scalarbench.native import catalog, library, toolchain
 from scalarbench.native.catalog import Implementation
 from scalarbench.operations import VARIABLE
 from scalarbench.pipeline import prepare
@@ -23,7 +23,7 @@ from scalarbench.terminal import console, display, options, peers
 from scalarbench.timing import noise
 from scalarbench.timing.recorder import Recorder
 
-ROUNDS = 8
+ROUNDS = 6
 FIRST_LOOK_ROUNDS, FIRST_LOOK_WAIT = 3, 3
 
 
@@ -64,9 +64,11 @@ def command(
 ) -> None:
     """Check implementations, time those that are right, and save the run."""
     targets = _with_peers(choose(patterns, directories))
+    # No record or claim needs the library, which is slow to build.
+    targets = [t for t in targets if patterns or t not in library.rows()]
     settings = toolchain.settings(cc, cflags, all_flags)
     runfile.require_writable(out)
-    is_needed = needs.of(tablefile.load(out))
+    is_needed = needs.named if patterns else needs.of(tablefile.load(out))
     build = functools.partial(
         prepare.prepare, settings=settings, declared=not (cflags or all_flags)
     )
@@ -80,8 +82,7 @@ def command(
         first_load = _first_look(recorder, min(rounds or ROUNDS, FIRST_LOOK_ROUNDS))
     recorder.add(build([t for t in targets if t not in early]))
 
-    # Whoever names rows needs them all.
-    needed = [j for j in recorder.jobs if patterns or is_needed(j.slot.entry, j.slot.operation)]
+    needed = [j for j in recorder.jobs if is_needed(j.slot.entry, j.slot.operation)]
     interrupted = False
     try:
         recorder.measure(recorder.jobs, needed, rounds or ROUNDS, wait, rounds or REPEATS)

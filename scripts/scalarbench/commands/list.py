@@ -35,8 +35,8 @@ def command(patterns: tuple[str, ...], directories: tuple[Path, ...], kernels: b
                     runs = f"no: needs {target.variant['package']}"
             about = "Through libscalarmult, which chooses for this CPU" if is_library else about
         else:
-            timing = "on demand" if target.on_demand else "by default"
+            timing = "kernels"
             about = ", ".join(each.name for each in target.kernels)
         rows.append([target.name, needs, runs, timing, about])
-    columns = ["name", "needs", "runs here", "timed" if kernels else "timing", "what"]
+    columns = ["name", "needs", "runs here", "timing", "what"]
     console.table(f"On {cpu.name()}", columns, rows)

@@ -46,8 +46,6 @@ class KernelSet:
     kernels: Sequence[Kernel] = field(compare=False)
     features: tuple[str, ...] = ()
     architectures: tuple[str, ...] = ()
-    # Left out unless a pattern asks for it.
-    on_demand: bool = False
 
     @property
     def unsupported(self) -> str:

@@ -35,7 +35,7 @@ def _set(limbs: int, karatsuba: bool = False) -> KernelSet:
 
     name = f"radix/{field.method.lower()}-{limbs:02}"
     kernels = [Kernel("x25519", _x25519, 1, facts=facts)]
-    return KernelSet(name, lambda: field.source() + KERNEL, kernels, on_demand=True)
+    return KernelSet(name, lambda: field.source() + KERNEL, kernels)
 
 
 def _written_karatsuba() -> KernelSet:

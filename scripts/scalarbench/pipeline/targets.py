@@ -16,8 +16,7 @@ def choose(patterns: Sequence[str], directories: Sequence[Path] = ()) -> list[Ta
     own = catalog.foreign(directories)
     directories_and_libraries = [*catalog.ours(), *library.rows(), *catalog.peers(), *own]
     everything: list[Target] = [*directories_and_libraries, *kernel.discover()]
-    matched = select(everything, patterns)
-    wanted = [t for t in matched if patterns or not (isinstance(t, KernelSet) and t.on_demand)]
+    wanted = select(everything, patterns)
     return wanted + [implementation for implementation in own if implementation not in wanted]
 
 

@@ -73,14 +73,21 @@ class Timer:
                 say(words.format(len(left)))
                 self._pass(left, end, patience, move)
 
-        with pinned() as move:
-            end = time.monotonic() + (NEEDED_SECONDS if wait is None else wait)
+        def settle(seconds: float) -> float:
+            """Work on the needed figures. Returns what is left of the time."""
+            end = time.monotonic() + seconds
             # With fewer rounds than REPEATS there is no sound figure, however long one waits.
             if rounds >= REPEATS:
                 work(in_doubt, end, LONG_PATIENCE, "{} left that a record or a claim needs")
-            spare = SPARE_SECONDS if wait is None else end - time.monotonic()
+            return end - time.monotonic()
+
+        with pinned() as move:
+            left = settle(NEEDED_SECONDS if wait is None else wait)
             work(untried, math.inf, PATIENCE, "{} left to take their rounds")
-            work(short, time.monotonic() + spare, LONG_PATIENCE, "{} left to replace a round")
+            start, spare = time.monotonic(), SPARE_SECONDS if wait is None else left
+            work(short, start + spare, LONG_PATIENCE, "{} left to replace a round")
+            # Later rounds, or a lower idle load, can put a figure in doubt again.
+            settle(left - (time.monotonic() - start))
 
     def _pass(
         self, jobs: Sequence[Job], end: float, patience: int, move: Callable[[], None]

@@ -91,6 +91,7 @@ typedef struct {
 /* An interrupt can only lengthen a chain, so the shorter of the last two is taken for the load. */
 static reading read_core(void) {
   static int64_t previous = INT64_MAX;
+  cost(probe); /* the job may have pushed it out of the caches, which would read as load */
   int64_t probed = cost(probe) - overhead, clock = cost(chain) - overhead;
   int64_t shorter = clock < previous ? clock : previous;
   int constant = distance(clock, previous) <= SAME_CLOCK * clock + 1; /* a counter may be coarse */

@@ -3,6 +3,7 @@
 import fnmatch
 from collections.abc import Callable, Sequence
 
+from scalarbench.operations import KERNEL
 from scalarbench.report.tables import records, sides, values
 from scalarbench.report.tables.tablefile import File
 from scalarbench.runfile import Entry
@@ -24,3 +25,8 @@ def of(files: Sequence[File]) -> Callable[[Entry, str], bool]:
         )
 
     return is_needed
+
+
+def named(_: Entry, operation: str) -> bool:
+    """Whoever names rows needs them all, in the operations that stand for a row."""
+    return operation in (job.name for job in (*records.JOBS, KERNEL))

@@ -171,11 +171,9 @@ def why_absent(pattern: str, machine: Machine, operation: str = VARIABLE.name) -
         return Aside("its code has changed since it was timed")
     kind = suite().get(pattern)
     if kind and machine.source == "supercop":
-        if kind in ("kernel", "on demand"):
+        if kind == "kernel":
             return Aside("SUPERCOP times only whole scalar multiplications")
         return Aside("SUPERCOP does not time this library" if kind == "peer" else "not in the data")
-    if kind == "on demand":
-        return Advice(f"timed only on demand, by scalarbench bench {pattern.partition('/')[0]}")
     if _matching(pattern, suite()):
         return Aside("no stored run includes it")
     if pattern.startswith("crypto_dh/") or pattern in IN_TREE:
@@ -239,6 +237,5 @@ def suite() -> dict[str, str]:
     """From each name that `bench` can time to its kind."""
     kinds: dict[str, str] = {each.name: each.kind for each in catalog.ours() + catalog.peers()}
     for group in kernel.discover():
-        kind = "on demand" if group.on_demand else "kernel"
-        kinds |= {f"{group.name}/{each.name}": kind for each in group.kernels}
+        kinds |= {f"{group.name}/{each.name}": "kernel" for each in group.kernels}
     return kinds
