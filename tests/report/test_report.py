@@ -33,7 +33,7 @@ from support import need
 
 def test_every_name_in_the_tables_exists_in_the_suite_or_in_supercop():
     wanted = {name for spec in SPECS for each in spec.expressions for name in values.names(each)}
-    assert wanted - {*values.IN_TREE} - values.suite().keys() == set()
+    assert [name for name in wanted if not values.exists(name, [])] == []
 
 
 def test_every_kernel_whose_facts_a_table_reads_counts_something():
