@@ -13,7 +13,7 @@ import pytest
 import clibrary
 import suitecopy
 from scalarbench import cli, paths
-from scalarbench.native import cpu
+from scalarbench.native import cpu, peers
 from support import need
 
 PAGES = sorted([*paths.ROOT.glob("*.md"), *(paths.ROOT / "docs").rglob("*.md")])
@@ -63,6 +63,8 @@ def test_links_resolve(page):
 def test_commands_parse(page, monkeypatch):
     """A command in a sentence may leave out what is required, and have words for its values."""
     monkeypatch.setattr(click.Path, "convert", lambda _, value, *__: Path(value))
+    monkeypatch.setattr(peers, "under", lambda _: [])
+    monkeypatch.setenv(peers.VARIABLE, "")
     spans = (" ".join(span.split()) for span in re.findall(r"`([^`]+)`", prose(page)))
     whole = commands("".join(blocks(page, "sh")))
     for name, *arguments in [*whole, *commands("\n".join(spans))]:

@@ -58,7 +58,7 @@ def _records(table: Table) -> Table:
     """The first machine's part, whose legend can then do without a heading to hang from."""
     _, end, *_ = *table.headings, None
     rows = [[_brief(cell) for cell in row[:-1]] for row in table.rows[:end]]
-    legend = list(table.headings[0].notes)
+    legend = [note.partition(" The libraries are ")[0] for note in table.headings[0].notes]
     return Table(table.name, table.title, table.columns[:-1], rows, legend)
 
 
