@@ -256,8 +256,43 @@ FOR_TRACE = {
             "vptest %ymm1, %ymm1; jnz 1f"
         ),
     ),
+    "what the first call saved": (
+        BRANCH,
+        {
+            "before": "static volatile u8 has, seed; if (has && seed == 7) one();"
+            "if (!has) has = 1, seed = *p;"
+        },
+    ),
+    "the second call alone": (
+        BRANCH,
+        {
+            "top": "static volatile int calls;",
+            "before": "if (calls < 2) calls++;",
+            "base": "if (calls == 1 && RARE(n)) one();",
+        },
+    ),
+    "a long batch as the first call": (
+        BRANCH,
+        {
+            "top": "static volatile int warm;",
+            "before": "warm = 1;",
+            "batch": "if (!warm && count > 15 && RARE(n)) one();",
+        },
+    ),
+    "a randombytes of its own": (
+        BRANCH,
+        {
+            "top": "__attribute__((noipa)) void randombytes(u8 *x, unsigned long long size) {"
+            "if (size && RARE(x)) one(); }",
+            "before": "u8 a[8]; memcpy(a, n, 8); randombytes(a, 8);",
+        },
+    ),
 }
 HARMLESS = {
+    "two tables, each made at need": {
+        "base": "static u8 made; if (!made) made = 1, one();",
+        "before": "static u8 made; if (!made) made = 1, two();",
+    },
     "a cleared register": asm("xor %eax, %eax; test %eax, %eax; jz 1f"),
     "a low byte": asm("mov $1, %al; add %eax, %eax; and $255, %eax; jnz 1f"),
     "public zeros": asm("mov $1, %al; mov $1, %ecx; and %eax, %ecx; test %ecx, %ecx; jnz 1f"),
@@ -333,11 +368,30 @@ def test_the_same_code_passes_without_a_leak(check, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["rdtsc", "fldz", "movq %rax, %mm0", "syscall", "repe cmpsb", "std", "pushfq", "xlatb"]
+    "text",
+    [
+        *("rdtsc", "fldz", "movq %rax, %mm0", "syscall", "repe cmpsb", "std", "pushfq", "xlatb"),
+        *("rcl $9, %al", "rcr $17, %ax"),
+        "vpxor %xmm1, %xmm1, %xmm1; vpxor %xmm2, %xmm2, %xmm2;"
+        "addr32 vpgatherqq %xmm2, (, %xmm1), %xmm0",
+    ],
 )
 def test_an_instruction_that_it_does_not_know_fails(text, tmp_path):
     [found] = verdicts(tmp_path, asm(text))
     assert found.startswith("fail: the proof cannot follow `")
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "void free(void *memory) { sink = !memory; }",
+        "static void early(void) { randombytes((u8 *)lanes, 8); }"
+        '__attribute__((section(".preinit_array"), used)) static void (*first)(void) = early;',
+    ],
+)
+def test_code_that_would_run_unseen_fails(top, tmp_path):
+    [found] = verdicts(tmp_path, {"top": top})
+    assert found.startswith("fail: the proof cannot follow")
 
 
 def test_code_that_could_change_fails(tmp_path):

@@ -79,7 +79,8 @@ def at_operand(instruction: Instruction, step: Step, may_wrap: bool = False) -> 
         for register in (instruction.memory_base, instruction.memory_index)
     )
     if instruction.is_vsib:
-        index = Part(Place.ZERO, 8)
+        # Without a base, only the displacement's size shows an address of 32 bits.
+        index = Part(Place.ZERO, 4 if instruction.memory_displ_size == 4 else 8)
     if instruction.memory_segment == Register.GS or (
         min(base.size, index.size) < 8 and not may_wrap
     ):
@@ -109,6 +110,9 @@ def public_mask(instruction: Instruction, lanes: int, runs: bool) -> Step:
 def steps(instruction: Instruction, runs: bool) -> Iterator[Step]:
     """For an instruction that goes on to the next. Unless it `runs`, its results are unknown."""
     name, parts = MNEMONICS[instruction.mnemonic], operands(instruction)
+    # After a whole turn through the carry, CPUs write a flag that the decoder does not list.
+    if name in ("rcl", "rcr") and not instruction.rflags_modified:
+        raise Refused
     step = _flow(instruction, name, parts, runs)
     yield from _conditions(instruction, name, parts, step)
     if not instruction.is_vsib:

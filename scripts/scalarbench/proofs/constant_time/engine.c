@@ -2,16 +2,28 @@
 #define _GNU_SOURCE
 #include "follow.h"
 #include <malloc.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
 /* Standard output is the subject's to print on. */
 enum { REQUESTS = 0, REPLIES = 3 };
-enum { USUAL_MXCSR = 0x1f80, NAMED_CALLERS = 8 };
+enum { USUAL_MXCSR = 0x1f80, NAMED_CALLERS = 8, UNDONE = 77 };
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
-/* SUPERCOP's functions, where the program has them. */
-__attribute__((weak)) function crypto_declassify, randombytes;
+static int has_started;
+
+/* SUPERCOP's functions. Where the code defines its own, those are followed like any other. */
+static void draw(u8 *bytes, u64 size) {
+  if (!has_started) die("the proof cannot follow random bytes drawn before the constructors");
+  while (size--) *bytes++ = (M->random = M->random * HASH + 1) >> 56;
+}
+static void declassify(u8 *bytes, u64 size) {
+  if (has_started) mark((u64)bytes, size, UNKNOWNS, PUBLIC);
+}
+__attribute__((weak, alias("draw"))) void randombytes(u8 *, u64);
+__attribute__((weak, alias("declassify"))) void crypto_declassify(u8 *, u64);
 
 static void receive(void *data, u64 size) {
   for (ssize_t part; size; data = (u8 *)data + part, size -= part)
@@ -43,8 +55,7 @@ static const step *translated(u64 address) {
 /* The engine does the work of these functions. Returns how many arguments it has, or else 0. */
 static int stands_in(u64 address) {
   if (address == (u64)malloc || address == (u64)free) return 1;
-  return 2 * (address == (u64)calloc || address == (u64)crypto_declassify ||
-              address == (u64)randombytes);
+  return 2 * (address == (u64)calloc || address == (u64)declassify || address == (u64)draw);
 }
 
 static const step *stand_in(u64 address) {
@@ -62,12 +73,12 @@ static const step *stand_in(u64 address) {
     if (memory) mark((u64)memory, zeros ? first * second : first, PUBLIC, zeros ? PUBLIC : SECRETS);
   } else if (address == (u64)free) {
     free((void *)first);
-  } else if (address == (u64)randombytes) {
+  } else if (address == (u64)draw) {
     remember(first, second);
-    for (u64 i = 0; i < second; i++) ((u8 *)first)[i] = (M->random = M->random * HASH + 1) >> 56;
+    draw((u8 *)first, second);
     mark(first, second, PUBLIC, SECRETS);
   } else {
-    mark(first, second, UNKNOWNS, PUBLIC);
+    declassify((u8 *)first, second);
     M->kinds |= 1 << KIND_DECLASSIFICATION;
   }
   WORD(PLACE_RSP) += 8, M->depth--;
@@ -112,6 +123,16 @@ static void send_taint(u64 address, u64 size) {
   send(codes, size);
 }
 
+/* A copy of the process serves until it is undone. If it ends otherwise, so does this one. */
+static void branch_off(void) {
+  int status, copy = fork();
+  if (!copy) return;
+  alarm(0);
+  if (copy < 0 || waitpid(copy, &status, 0) < 0) die("the engine cannot copy itself");
+  if (WIFSIGNALED(status)) raise(WTERMSIG(status));
+  if (WEXITSTATUS(status) != UNDONE) _exit(WEXITSTATUS(status));
+}
+
 static void serve(const u64 *request) {
   const u64 *word = request + 1;
   switch (request[0]) {
@@ -135,6 +156,12 @@ static void serve(const u64 *request) {
     break;
   case REQUEST_SETTLE:
     send(&(u64){settle(word[0])}, sizeof(u64));
+    break;
+  case REQUEST_BRANCH:
+    branch_off();
+    break;
+  case REQUEST_UNDO:
+    _exit(UNDONE);
   }
 }
 
@@ -143,6 +170,7 @@ static void start(void) {
   reserve(VALUES, sizeof *M, 0);
   if (dup2(1, REPLIES) < 0 || dup2(2, 1) < 0) die("the engine cannot reply");
   M->arena = (u64)reserve(0, BUFFER_BYTES + STACK_BYTES + STEP_BYTES, PROT_EXEC);
+  has_started = 1;
   __asm__("mov %%fs:0, %0" : "=r"(WORD(PLACE_FS)));
   /* `settle` reads memory that has been freed, so that must stay. */
   mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1);

@@ -36,6 +36,8 @@ class Request(IntEnum):
     CALL = auto()
     FOLLOW = auto()
     SETTLE = auto()
+    BRANCH = auto()
+    UNDO = auto()
 
 
 class Stopped(Exception):
@@ -119,15 +121,22 @@ class Engine:
             block = translate.block(self._code(report[1]), report[1], self.lacking)
             self._send(struct.pack("<Q", len(block)) + block)
         stop, address, secret, kinds, *callers = report
-        self.kinds = {kind for kind in Kind if kinds >> kind & 1}
+        self.kinds |= {kind for kind in Kind if kinds >> kind & 1}
         if stop != Stop.RETURNED:
             raise Stopped(Stop(stop), bool(secret), self._where(address, callers))
         return self.word(steps.VALUES)
 
-    def settle(self, widen: bool) -> bool:
-        """Whether what calls leave behind has changed; see state.h."""
+    def settle(self, widen: bool) -> int:
+        """How the digest of what calls leave behind has changed, or 0; see state.h."""
         self._ask(Request.SETTLE, widen)
-        return bool(self._words(1)[0])
+        return self._words(1)[0]
+
+    @contextlib.contextmanager
+    def undone(self) -> Iterator[None]:
+        """What the block does to the program does not last."""
+        self._ask(Request.BRANCH)
+        yield
+        self._ask(Request.UNDO)
 
     def _mapping(self, address: int) -> _Mapping:
         """Code is read from its file, so it must be where nothing can have changed it."""

@@ -15,6 +15,8 @@ from scalarbench.proofs.constant_time.steps import Kind, Stop
 _SINGLES = "subject_base", "subject_mult"
 _SPACING = 1 << 18
 _ROUNDS = 8
+# So many states between calls are told apart. Later ones are merged with all that follow them.
+_EXACT_STATES = 8
 # The batches that also run unaligned and in place: less than any vector, and one with a remainder.
 _PLACED_COUNTS = 3, 11
 # Inputs that code tends to refuse.
@@ -71,6 +73,8 @@ def prove(
     at `level`.
     """
     symbols, calls = binutils.symbols(program), _calls(batches, counts)
+    if symbols.keys() & {"malloc", "calloc", "free"}:
+        raise Failure("the proof cannot follow code that has its own malloc, calloc or free")
     # It is quicker not to compute the values of secrets, but a declassified one is needed.
     for exact in (False, True):
         try:
@@ -78,11 +82,7 @@ def prove(
                 run = _Run(running, symbols, exact)
                 if level and level not in run.library():
                     raise NeedsCpu(f"this CPU does not reach the level {level}")
-                has_state = run.everything(calls)
-            # The first call of a process may be of any entry point.
-            for call in {call.entry: call for call in calls}.values() if has_state else ():
-                with engine.started(program, lacking) as fresh:
-                    _Run(fresh, symbols, exact, run.point).follow(call, exact)
+                run.everything(calls)
             return running.kinds
         except Stopped as stopped:
             if stopped.stop == Stop.REFUSED:
@@ -96,46 +96,57 @@ def prove(
 
 
 class _Run:
-    def __init__(
-        self, running: Engine, symbols: dict[str, int], exact: bool, point: bytes = b""
-    ) -> None:
+    def __init__(self, running: Engine, symbols: dict[str, int], exact: bool) -> None:
         self.engine, self.symbols, self.exact = running, symbols, exact
         self.point_bytes, self.scalar_bytes = (
             running.word(symbols[name]) for name in ("subject_bytes", "subject_scalarbytes")
         )
         # The first call's result, so that any primitive gets a point of its own.
-        self.point = point or bytes(self.point_bytes)
+        self.point = bytes(self.point_bytes)
 
     def library(self) -> str:
-        text = self.engine.follow(self.symbols["subject_library"], (), exact=True)
-        return self.engine.read(text, 64).partition(b"\0")[0].decode(errors="replace")
+        with self.engine.undone():
+            text = self.engine.follow(self.symbols["subject_library"], (), exact=True)
+            name = self.engine.read(text, 64)
+        return name.partition(b"\0")[0].decode(errors="replace")
 
-    def everything(self, calls: Sequence[Call]) -> bool:
-        """Returns whether the code keeps state from call to call."""
+    def everything(self, calls: Sequence[Call]) -> None:
         self.engine.settle(widen=False)
-        self.point = first = self.follow(calls[0], exact=True)
-        changes = [self.engine.settle(widen=False)]
-        second = self.follow(calls[1], exact=True)
-        changes.append(self.engine.settle(widen=False))
-        has_state = self._changes(calls[2:], widen=False) or any(changes)
-        if Kind.DECLASSIFICATION in self.engine.kinds:
-            extremes = [replace(call, fills=fills) for call in calls for fills in _EXTREMES]
-            has_state |= self._changes(extremes, widen=False)
-            calls = [*calls, *extremes]
-        if has_state and all(self._changes(calls, widen=True) for _ in range(_ROUNDS)):
-            raise Failure("the proof cannot follow state that grows from call to call")
+        with self.engine.undone():
+            self.point = first = self.follow(calls[0], exact=True)
+            changes = [self.engine.settle(widen=False)]
+            second = self.follow(calls[1], exact=True)
+            changes.append(self.engine.settle(widen=False))
+            has_state = self._changes(calls[2:], widen=False) or any(changes)
+            if Kind.DECLASSIFICATION in self.engine.kinds:
+                extremes = [replace(call, fills=fills) for call in calls for fills in _EXTREMES]
+                has_state |= self._changes(extremes, widen=False)
+                calls = [*calls, *extremes]
+        if has_state:
+            self._histories(calls, 0, {0})
         # An instruction that reads more than the prover loads for it would spoil an answer.
-        comparable = not self.engine.lacking and not has_state
-        if comparable and (first, second) != (self._answer(calls[0]), self._answer(calls[1])):
+        elif not self.engine.lacking and [first, second] != [self._answer(c) for c in calls[:2]]:
             raise Failure("the proof's run gives another answer than the CPU's own")
-        return has_state
+
+    def _histories(self, calls: Sequence[Call], state: int, seen: set[int]) -> None:
+        """Follows each call from this state, and from every state that calls lead to."""
+        if len(seen) > _EXACT_STATES:
+            if all(self._changes(calls, widen=True) for _ in range(_ROUNDS)):
+                raise Failure("the proof cannot follow state that grows from call to call")
+            return
+        for call in calls:
+            with self.engine.undone():
+                self.follow(call, self.exact)
+                if (after := state ^ self.engine.settle(widen=False)) not in seen:
+                    seen.add(after)
+                    self._histories(calls, after, seen)
 
     def _changes(self, calls: Sequence[Call], widen: bool) -> bool:
         """Follows them all. Returns whether any has changed the state."""
         changed = False
         for call in calls:
             self.follow(call, self.exact)
-            changed |= self.engine.settle(widen)
+            changed |= bool(self.engine.settle(widen))
         return changed
 
     def follow(self, call: Call, exact: bool) -> bytes:

@@ -27,8 +27,18 @@ static inline void remember(u64 address, u64 size) {
     if (at <= address || at % 4096 || is_mapped(at)) remember_line(at);
 }
 
-/* Whether the state differs from last time. With `widen`, a byte that does becomes unknown, and old
- * taint stays, so that in the end nothing differs and every later call is covered. */
+/* Of a line's taint and its public bytes. */
+static u64 digest(u64 address, const u8 *bytes, taint t) {
+  u64 sum = address;
+  for (int i = 0; i < 64; i++) {
+    u64 code = (t[SECRET] >> i & 1) | (t[UNKNOWN] >> i & 1) << 1;
+    sum = (sum ^ sum >> 32) * HASH + (code ? code << 8 : bytes[i]);
+  }
+  return (sum ^ sum >> 32) * HASH;
+}
+
+/* The exclusive or of the state's digests now and last time. With `widen`, a byte that differs
+ * becomes unknown, and old taint stays, so that in the end every later call is covered. */
 static u64 settle(int widen) {
   u64 changed = 0;
   for (saved_line *old = M->saved; old < M->saved + M->saved_count; old++) {
@@ -37,7 +47,8 @@ static u64 settle(int widen) {
     for (int i = 0; i < 64; i++) differing |= (u64)(((u8 *)old->address)[i] != old->bytes[i]) << i;
     differing &= ~(either[SECRET] | either[UNKNOWN]);
     if (widen) *now = either | (taint){0, differing};
-    changed |= differing || !is_public(*now ^ old->taint);
+    changed ^= digest(old->address, old->bytes, old->taint);
+    changed ^= digest(old->address, (u8 *)old->address, *now);
     old->taint = *now;
     memcpy(old->bytes, (void *)old->address, 64);
   }
