@@ -371,7 +371,7 @@ def test_the_same_code_passes_without_a_leak(check, tmp_path):
     "text",
     [
         *("rdtsc", "fldz", "movq %rax, %mm0", "syscall", "repe cmpsb", "std", "pushfq", "xlatb"),
-        *("rcl $9, %al", "rcr $17, %ax"),
+        *("rcl $9, %al", "rcr $17, %ax", ".byte 0x66, 0x0f, 0x80, 0, 0, 0, 0"),
         "vpxor %xmm1, %xmm1, %xmm1; vpxor %xmm2, %xmm2, %xmm2;"
         "addr32 vpgatherqq %xmm2, (, %xmm1), %xmm0",
     ],
@@ -381,17 +381,26 @@ def test_an_instruction_that_it_does_not_know_fails(text, tmp_path):
     assert found.startswith("fail: the proof cannot follow `")
 
 
+def test_an_allocator_of_its_own_fails(tmp_path):
+    [found] = verdicts(tmp_path, {"top": "void free(void *memory) { sink = !memory; }"})
+    assert found.startswith("fail: the proof cannot follow code that has its own")
+
+
 @pytest.mark.parametrize(
-    "top",
+    ("what", "code"),
     [
-        "void free(void *memory) { sink = !memory; }",
-        "static void early(void) { randombytes((u8 *)lanes, 8); }"
-        '__attribute__((section(".preinit_array"), used)) static void (*first)(void) = early;',
+        ("random bytes", "randombytes((u8 *)lanes, 8);"),
+        ("a handler of signals", "signal(SIGFPE, exit);"),
+        ("a second thread", "pthread_t id; pthread_create(&id, 0, idle, 0);"),
+        ("shared memory", "mmap(0, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);"),
     ],
 )
-def test_code_that_would_run_unseen_fails(top, tmp_path):
+def test_what_is_set_up_before_the_constructors_cannot_hide_a_path(what, code, tmp_path):
+    top = "".join(f"#include <{name}.h>\n" for name in ("pthread", "signal", "sys/mman", "unistd"))
+    top += f"void *idle(void *x) {{ pause(); return x; }} static void early(void) {{ {code} }}"
+    top += '__attribute__((section(".preinit_array"), used)) static void (*first)(void) = early;'
     [found] = verdicts(tmp_path, {"top": top})
-    assert found.startswith("fail: the proof cannot follow")
+    assert found.startswith("fail: the proof cannot follow") and what in found
 
 
 def test_code_that_could_change_fails(tmp_path):

@@ -27,6 +27,13 @@ LINKING = ("-no-pie", "-Wl,-z,now")
 BLOCK_BYTES = 8192
 _REPORT_WORDS = 12
 _LINE = re.compile(r":[1-9]\d*\)")
+# By these, code could run or memory change unseen. The patterns are for the process's files
+# `status` and `maps`.
+_HIDDEN_PATHS = {
+    "a second thread": r"^Threads:\t(?!1$)",
+    "a handler of signals": r"^SigCgt:\t0*[1-9a-f]",
+    "shared memory": r"^\S+ .w.s ",
+}
 
 
 class Request(IntEnum):
@@ -89,6 +96,7 @@ class Engine:
         self.kinds: set[Kind] = set()
         # The address of a megabyte for arguments.
         self.buffers, constructors, size = self._words(3)
+        self._refuse_hidden_paths()
         for (constructor,) in struct.iter_unpack("<Q", self.read(constructors, size)):
             self.follow(constructor, (), exact=True)
 
@@ -138,11 +146,21 @@ class Engine:
         yield
         self._ask(Request.UNDO)
 
+    def _refuse_hidden_paths(self) -> None:
+        """What runs before the program's constructors is not followed, and may have left one."""
+        text = self._process_file("status") + self._process_file("maps")
+        for what, pattern in _HIDDEN_PATHS.items():
+            if re.search(pattern, text, re.MULTILINE):
+                raise Failure(f"the proof cannot follow a program that has {what}")
+
+    def _process_file(self, name: str) -> str:
+        return os.fsdecode(Path(f"/proc/{self._child.pid}/{name}").read_bytes())
+
     def _mapping(self, address: int) -> _Mapping:
         """Code is read from its file, so it must be where nothing can have changed it."""
         if not self._mappings:
-            for line in Path(f"/proc/{self._child.pid}/maps").read_bytes().splitlines():
-                span, rights, offset, *_, path = os.fsdecode(line).split(maxsplit=5)
+            for line in self._process_file("maps").rstrip("\n").split("\n"):
+                span, rights, offset, *_, path = line.split(maxsplit=5)
                 if rights.startswith("r-x") and os.path.isabs(path):
                     start, end = (int(each, 16) for each in span.split("-"))
                     self._mappings.append(_Mapping(start, end, int(offset, 16), Path(path)))

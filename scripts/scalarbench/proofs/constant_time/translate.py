@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from iced_x86 import (
     Code,
     Decoder,
+    DecoderOptions,
     EncodingKind,
     FlowControl,
     Instruction,
@@ -51,7 +52,9 @@ def block(code: bytes, address: int, lacking: tuple[str, ...]) -> bytes:
             at, size = offsets.displacement_offset, offsets.displacement_size
             key = key[:at] + bytes(size) + key[at + size :]
         if jumps:
-            template = _template(instruction, lacking)
+            # AMD and Intel read a jump with a prefix for its operand's size differently.
+            on_amd = Decoder(64, code[start:end], DecoderOptions.AMD, instruction.ip).decode()
+            template = _template(instruction if on_amd == instruction else Instruction(), lacking)
         elif (template := _templates.get((key, lacking), [])) == []:
             template = _templates[key, lacking] = _template(instruction, lacking)
         for displacement, rest in template:
