@@ -36,7 +36,7 @@ NOINLINE void batch_sum_start(batch_sum *s, const batch_entry *e) {
 /* 8 M + 2 S. */
 INLINE void batch_sum_add(batch_sum *r, const batch_sum *s, const batch_entry *e) {
   batch_add(r, s, e);
-  batch_scale(&r->powers, &s->powers, &r->powers);
+  batch_rescale(&r->powers, &s->powers);
 }
 
 /* The same point, on Z^2 as its Z. */

@@ -78,13 +78,13 @@ NOINLINE void batch_table(batch_pair table[BATCH_MULTIPLES], batch_point both[2]
     table[i] = sum->xy;
     h[i - 1] = sum->z;
     batch_multiply(&twice->z, &twice->z, &sum->z);
-    batch_scale(&twice->xy, &twice->xy, &sum->powers);
+    batch_rescale(&twice->xy, &sum->powers);
   }
   batch_invert_lanes(&twice->z);
   for (int i = BATCH_MULTIPLES - 1; i >= 0; i--) {
     batch_powers(&sum->powers, &twice->z);
     if (i) batch_multiply(&twice->z, &twice->z, &h[i - 1]);
-    batch_scale(&table[i], &table[i], &sum->powers);
+    batch_rescale(&table[i], &sum->powers);
   }
 }
 

@@ -121,21 +121,24 @@ DOUBLE = Routine(
     later=r".*field/(?:fb_|\w+_quad_fma).*\n",
     until="common/field/",
 )
-ADD = replace(
-    DOUBLE,
-    file="add.S",
-    function="batch_add",
-    main="""#include "common/curve/parts/batch_formulas.h"
-    int main(void) {
-      batch_point in, out;
-      batch_pair affine;
-      record_inputs("fixed", &in, sizeof in);
-      record_inputs("extra", &affine, sizeof affine);
-      batch_add(&out, &in, &affine);
-      record_outputs(&out, sizeof out);
-    }""",
+SCALE, CHORD = (
+    replace(
+        DOUBLE,
+        file=f"{name}.S",
+        function=f"batch_{name}",
+        main=f"""#include "common/curve/parts/batch_formulas.h"
+        int main(void) {{
+          batch_pair p, q;
+          {result} out;
+          record_inputs("fixed", &p, sizeof p);
+          record_inputs("extra", &q, sizeof q);
+          batch_{name}(&out, &p, &q);
+          record_outputs(&out, sizeof out);
+        }}""",
+    )
+    for name, result in (("scale", "batch_pair"), ("chord", "batch_point"))
 )
-ROUTINES = (LADDER, CO_Z, PAIRED, COMB_STEP, BATCH, KEYS, DOUBLE, ADD)
+ROUTINES = (LADDER, CO_Z, PAIRED, COMB_STEP, BATCH, KEYS, DOUBLE, SCALE, CHORD)
 # The inputs that stay in memory, by the register that points at them.
 POINTERS = {"fixed": "%rsi", "extra": "%rdx"}
 

@@ -1,6 +1,6 @@
 /* The doubling and the addition of y^2 = x^3 - 3 x + b in each lane, on a field of interface/fb.h.
- * The result r lies outside the inputs. A directory that defines SCHEDULED_FORMULAS has the last
- * two as double.S and add.S, unless UNSCHEDULED is defined too. */
+ * The result r lies outside the inputs. A directory that defines SCHEDULED_FORMULAS has these as
+ * scale.S, chord.S and double.S, unless UNSCHEDULED is defined too. */
 #pragma once
 #ifndef FB_RUN
 #error "include a batch's field, such as field/fb_quad.h, first"
@@ -11,8 +11,8 @@ typedef struct {
   fb x, y;
 } batch_pair;
 
-/* (X / Z^2, Y / Z^3). X and Y are carried, and Z is a term and an operand. A formula says if it
- * reads or writes `powers`, which is (Z^2, Z^3). */
+/* (X / Z^2, Y / Z^3). X and Y are carried, and Z is a term and an operand. `powers` is
+ * (Z^2, Z^3), where a formula says that it writes them. */
 typedef struct {
   batch_pair xy;
   fb z;
@@ -25,6 +25,14 @@ INLINE void batch_operand(fb *r, int j, const fb *a, int k, const fb *b) {
   fb_prepare(r);
 }
 
+#if defined(SCHEDULED_FORMULAS) && !defined(UNSCHEDULED)
+#define batch_scale CRYPTO_NAMESPACE(batch_scale)
+#define batch_chord CRYPTO_NAMESPACE(batch_chord)
+#define batch_double CRYPTO_NAMESPACE(batch_double)
+void batch_scale(batch_pair *r, const batch_pair *a, const batch_pair *b);
+void batch_chord(batch_point *r, const batch_pair *p, const batch_pair *q);
+void batch_double(batch_point *r, const batch_point *p);
+#else
 /* Each coordinate of a times that of b. The results are both terms and operands. */
 NOINLINE void batch_scale(batch_pair *r, const batch_pair *a, const batch_pair *b) {
   fb_mul(&r->x, &a->x, &b->x);
@@ -55,12 +63,6 @@ NOINLINE void batch_chord(batch_point *r, const batch_pair *p, const batch_pair 
   fb_mul_add(&r->xy.y, &slope, &t, &minus_y, hhh);
 }
 
-#if defined(SCHEDULED_FORMULAS) && !defined(UNSCHEDULED)
-#define batch_double CRYPTO_NAMESPACE(batch_double)
-#define batch_add CRYPTO_NAMESPACE(batch_add)
-void batch_double(batch_point *r, const batch_point *p);
-void batch_add(batch_point *r, const batch_point *p, const batch_pair *affine);
-#else
 /* 3 M + 5 S, with seven reductions. With G = 2 Y^2, V = X G and M = 3 (X + Z^2) (X - Z^2),
  *
  *   X' = M^2 - 4 V    Y' = M (X' - 2 V) + 2 G^2    Z' = (Y - Z)^2 - Y^2 - Z^2.
@@ -84,12 +86,5 @@ NOINLINE void batch_double(batch_point *r, const batch_point *p) {
   fb_square_sub(&r->xy.x, &m, &t);
   batch_operand(&t, 1, &r->xy.x, -2, &v);
   fb_mul_add_squares(&r->xy.y, &m, &t, &g);
-}
-
-/* batch_chord of p and an affine point, which is first brought to p's Z by p's powers. */
-NOINLINE void batch_add(batch_point *r, const batch_point *p, const batch_pair *affine) {
-  batch_pair scaled;
-  batch_scale(&scaled, affine, &p->powers);
-  batch_chord(r, &p->xy, &scaled);
 }
 #endif

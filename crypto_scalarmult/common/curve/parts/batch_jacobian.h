@@ -23,6 +23,20 @@ NOINLINE void batch_powers(batch_pair *r, const fb *c) {
   batch_multiply(&r->y, &r->x, c);
 }
 
+/* batch_scale in place. */
+INLINE void batch_rescale(batch_pair *a, const batch_pair *factors) {
+  batch_pair before;
+  FOR(i, FB_LIMBS) before.x.v[i] = a->x.v[i], before.y.v[i] = a->y.v[i];
+  batch_scale(a, &before, factors);
+}
+
+/* batch_chord of p and an affine point, which is first brought to p's Z by p's powers. */
+INLINE void batch_add(batch_point *r, const batch_point *p, const batch_pair *affine) {
+  batch_pair scaled;
+  batch_scale(&scaled, affine, &p->powers);
+  batch_chord(r, &p->xy, &scaled);
+}
+
 /* p plus an affine point, in 8 M + 3 S. r is not p, whose powers are written. */
 NOINLINE void batch_add_jacobian(batch_point *r, batch_point *p, const batch_pair *affine) {
   batch_powers(&p->powers, &p->z);
@@ -63,7 +77,7 @@ NOINLINE int batch_encode(u8 *q, batch_results *r, int count) {
     memset(&powers.x, 0, sizeof powers.x);
     fb_choose(&r->z[g], wide_opaque(r->valid[g]), &r->z[g], &powers.x);
     batch_powers(&powers, &r->z[g]);
-    batch_scale(&r->xy[g], &r->xy[g], &powers);
+    batch_rescale(&r->xy[g], &powers);
     batch_store(q, BATCH_POINT_BYTES, &r->xy[g].x, g, count);
     batch_store(q + P_BYTES, BATCH_POINT_BYTES, &r->xy[g].y, g, count);
     FOR(lane, BATCH_LANES) valid &= r->valid[g][lane];

@@ -8,7 +8,7 @@ from scalarbench.proofs.claims.laws import is_extended, is_jacobian
 from scalarbench.proofs.claims.operations import lanewise
 
 PRODUCTS = {"fb_mul", "fb_square", "fb_square_sub", "fb_mul_add", "fb_mul_add_squares"}
-PRODUCTS |= {"batch_multiply", "batch_powers", "batch_scale"}
+PRODUCTS |= {"batch_multiply", "batch_powers", "batch_scale", "batch_rescale"}
 # The shared division, the table of a window, and the changes between kinds of coordinates.
 COMPOSITIONS = {"batch_invert", "batch_quotients", "batch_encode", "batch_table"}
 COMPOSITIONS |= {"batch_add_jacobian", "batch_sum_add", "batch_sum_to_point", "batch_sum_double"}
@@ -49,6 +49,7 @@ def _powers(f: Frame) -> None:
 
 
 lanewise("batch_scale", ">fb*2 <fb*2 <fb*2", lambda a, b: a * b)
+lanewise("batch_rescale", "<>fb*2 <fb*2", lambda a, b: a * b)
 
 
 @claim("batch_equation", ">fb <fb*2")
