@@ -1,12 +1,14 @@
 """The built library under the deep checks, and as rows of `check` and `bench`."""
 
 import platform
+import re
+import shutil
 
 import pytest
 
 import libdriver
 from libdriver import CURVES, LEVELS
-from planted import path_without
+from planted import path_without, verdict_of
 from scalarbench.checks.deep import matrix
 from scalarbench.checks.deep.candidate import Candidate
 from scalarbench.native import library, toolchain
@@ -32,6 +34,30 @@ def test_each_level_is_constant_time_and_keeps_the_callers_state(name, level, mo
     assert candidate.facts.get("stack-bytes", 0) < 64 << 10
     kibibytes = 96 if CURVES[name].encoding == "sec1" else 64
     assert candidate.facts.get("batch-stack-bytes", 0) < kibibytes << 10
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="this check is for x86-64")
+@pytest.mark.parametrize(
+    ("file", "after", "condition"),
+    [
+        ("sec1.c", "if (length == ENCODED) decode_point(point, p);", "length == ENCODED && *n"),
+        ("sec1.c", "decompress(point + COORDINATE, point, p[0] & 1);", "point[COORDINATE]"),
+        ("sec1.c", "n + (first + i) * SCALAR_BYTES);", "first && *n"),
+        ("sec1.c", "(void)p, (void)count;", "(uintptr_t)n % 8 && q != n && *n"),
+        ("curve.c", "0xff >> SPARE_BITS;", "tries && *secret_key"),
+    ],
+)
+def test_trace_finds_a_leak_in_any_public_function(file, after, condition, tmp_path, monkeypatch):
+    need("cmake", "make", "gcc")
+    (tmp_path / "crypto_scalarmult").symlink_to(library.SOURCE.parent / "crypto_scalarmult")
+    monkeypatch.setattr(library, "SOURCE", shutil.copytree(library.SOURCE, tmp_path / "lib"))
+    text = (path := library.SOURCE / "src" / file).read_text()
+    path.write_text(
+        text.replace(after, f'{after} if ({condition} == 7) __asm__ volatile("pause");')
+    )
+    [row] = [row for row in library.rows() if row.primitive.name == "nistp256"]
+    line = 1 + text[: text.index(after)].count("\n")
+    assert re.match(rf"fail: a branch depends .*{file}:{line}\)", verdict_of("trace", row))
 
 
 def test_check_verifies_the_librarys_row_under_the_first_compiler_alone():

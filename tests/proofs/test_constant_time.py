@@ -24,6 +24,7 @@ static const volatile u8 table[256] = {1};
 static long long lanes[64];
 static uint64_t word(const u8 *bytes) { uint64_t x; memcpy(&x, bytes, 8); return x; }
 #define RARE(bytes) (word(bytes) == 0x5a3c9e175a3c9e17)
+#define FRAME ((size_t)__builtin_frame_address(0))
 static void one(void) { sink = 1; }
 static void two(void) { sink = 2; }
 """
@@ -151,6 +152,36 @@ FOR_TRACE = {
     "a mask with no vector beside it": (
         MASK,
         avx512("mov $5, %al; kmovw %eax, %k1; vfpclasspsz $1, (%rbx), %k2{%k1}"),
+    ),
+    "across pages only": (BRANCH, {"before": "if ((size_t)n % 4096 > 4064 && RARE(n)) one();"}),
+    "the scalar as the point only": (BRANCH, {"before": "if (n == p && RARE(n)) one();"}),
+    "three vectors only": (BRANCH, {"batch": "if (count > 16 && count <= 24 && RARE(n)) one();"}),
+    **{
+        f"a stack at {offset} modulo 64 only": (
+            BRANCH,
+            {"before": f"if (FRAME % 64 == {offset} && RARE(n)) one();"},
+        )
+        for offset in (0, 16, 32, 48)
+    },
+    **{
+        f"under MXCSR's {mode:#x} only": (
+            BRANCH,
+            {"before": f"if ((__builtin_ia32_stmxcsr() & 0xe000) == {mode} && RARE(n)) one();"},
+        )
+        for mode in (0x2000, 0x4000, 0x8000, 0xE000)
+    },
+    "the size of an allocation": (
+        "a size",
+        {"before": "void *volatile a = malloc(RARE(n)); free(a);"},
+    ),
+    "a lane that a declassified mask drops": (
+        ADDRESS,
+        {
+            **avx512(""),
+            "before": "u8 m = RARE(p); crypto_declassify(&m, 1); sink = table[m]; uint64_t x = *n;"
+            '__asm__("kmovw %k1, %%k1; vmovq %0, %%xmm0; vmovdqa64 %%xmm0, %%xmm0%{%%k1%}%{z%};"'
+            '"vmovq %%xmm0, %0" : "+r"(x) : "r"(m) : "xmm0", "k1"); sink = table[x];',
+        },
     ),
     "unaligned only": (BRANCH, {"base": "if ((size_t)n % 8 && RARE(n)) sink = 1;"}),
     "the last call's secret": (

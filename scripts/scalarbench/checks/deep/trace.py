@@ -25,8 +25,11 @@ from scalarbench.operations import FIXED, VARIABLE
 
 FACT = "secret-"
 DECLASSIFIES = f"{FACT}declassification"
-# Every remainder of eight lanes, alone and after a full vector; and more than a chunk of 32.
-COUNTS = (*range(17), 37)
+# Every remainder of eight lanes, alone and after a full vector; every number of vectors in a chunk
+# of 32; and more than a chunk.
+COUNTS = (*range(17), 20, 24, 28, 32, 37)
+# Only the library has the last three: see its adapter's others.c.
+_SINGLES = "subject_base", "subject_mult", "subject_keypair", "subject_ecdh", "subject_compressed"
 _BATCHES = {VARIABLE: "subject_batch", FIXED: "subject_base_batch"}
 _LEVELS = ("portable", "avx2", "ifma")
 
@@ -53,8 +56,10 @@ def _check_library(candidate: Candidate) -> None:
     [curve] = [c for c in library.curves() if c.primitive == candidate.implementation.primitive]
     emulated = candidate.emulation == "forced" or bool(cpu.lacks((), tuple(cpu.FEATURES)))
     for cc in dict.fromkeys(setting.cc for setting in candidate.settings):
+        prefix = library.install(cc, [curve], ["-DCMAKE_C_FLAGS=-g1"])
         for cap, level in enumerate(_LEVELS):
-            adapted = library.adapted(curve, library.install(cc, [curve]), cap)
+            # The highest level needs no cap, whose call would look at the CPU before any other.
+            adapted = library.adapted(curve, prefix, None if level == "ifma" else cap, bare=True)
             try:
                 _prove(candidate, Build(adapted, Setting(cc, ("-O2",)), emulated), level)
             except Failure as failure:
@@ -73,9 +78,10 @@ def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
     setting = dataclasses.replace(built.setting, libraries=())
     program = build.linked(target, [own, *built.subject()], setting, engine.LINKING).path
     defined = binutils.symbols(program)
-    batches = [_BATCHES[op] for op, name in build.batch_symbols(target).items() if name in defined]
+    entries = [name for name in _SINGLES if name in defined]
+    entries += [_BATCHES[op] for op, name in build.batch_symbols(target).items() if name in defined]
     try:
-        kinds = proof.prove(program, batches, COUNTS, _lacking() if built.emulated else (), level)
+        kinds = proof.prove(program, entries, COUNTS, _lacking() if built.emulated else (), level)
     except proof.NeedsCpu as reason:
         raise Skipped(f"under {built.label}, {reason}") from None
     candidate.facts |= {FACT + kind.name.lower().replace("_", "-"): 1 for kind in sorted(kinds)}

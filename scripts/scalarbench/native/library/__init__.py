@@ -86,16 +86,22 @@ def install(cc: str, chosen: Sequence[Curve], options: Sequence[str] = ()) -> Pa
     return cache.entry(key, make) / "prefix"
 
 
-def adapted(curve: Curve, prefix: Path, cap: int | None = None) -> Implementation:
-    """A directory in SUPERCOP's format that calls the installed library, at most at level `cap`."""
-    primitive = curve.primitive
+def adapted(
+    curve: Curve, prefix: Path, cap: int | None = None, bare: bool = False
+) -> Implementation:
+    """A directory in SUPERCOP's format that calls the installed library, at most at level `cap`.
+
+    A `bare` one keeps the library's encodings, so that each call gets its caller's own buffers and
+    count. It has the other public functions too, and only `trace` can use it.
+    """
+    primitive, is_sec1 = curve.primitive, curve.encoding == "sec1"
     choices = [
         f"#define LIBRARY(suffix) scalarmult_{curve.name}##suffix",
-        f"#define ENCODING_{curve.encoding.upper()}",
-        f'#include "common/params/{primitive.name}.h"',
+        f"#define IS_SEC1 {is_sec1:d}",
+        "#define BARE" if bare else f'#include "common/params/{primitive.name}.h"',
         *([] if cap is None else [f"#define CAP {cap}"]),
     ]
-    api = f"#define CRYPTO_BYTES {primitive.point_bytes}\n"
+    api = f"#define CRYPTO_BYTES {primitive.point_bytes + (bare and is_sec1)}\n"
     api += f"#define CRYPTO_SCALARBYTES {primitive.scalar_bytes}\n"
     copied = [*ADAPTER.iterdir(), SOURCE / "src" / "bytes.h", prefix / "include" / "scalarmult.h"]
     files = {path.name: path.read_bytes() for path in copied}
@@ -107,7 +113,8 @@ def adapted(curve: Curve, prefix: Path, cap: int | None = None) -> Implementatio
         return cache.Inputs()
 
     [row] = [row for row in rows() if row.primitive == primitive]
-    variant = {"libraries": [str(prefix / "lib" / f"{NAME}.a")], "features": []}
+    wraps = ["-Wl,--wrap=getentropy,--wrap=scalarmult_internal_call"] * bare
+    variant = {"libraries": [*wraps, str(prefix / "lib" / f"{NAME}.a")], "features": []}
     return dataclasses.replace(row, path=cache.entry(_flat(files), make), variant=variant)
 
 

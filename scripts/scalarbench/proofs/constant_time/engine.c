@@ -8,7 +8,7 @@
 
 /* Standard output is the subject's to print on. */
 enum { REQUESTS = 0, REPLIES = 3 };
-enum { USUAL_MXCSR = 0x1f80, NAMED_CALLERS = 8, UNDONE = 77 };
+enum { REQUEST_WORDS = 10, NAMED_CALLERS = 8, UNDONE = 77 };
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
@@ -63,7 +63,7 @@ static const step *stand_in(u64 address) {
   taint cause = TAINT(PLACE_RDI) | TAINT(PLACE_RSP) | load_taint(back, 8);
   if (stands_in(address) == 2) cause |= TAINT(PLACE_RSI);
   if (!is_public(cause)) {
-    report((outcome){STOP_ADDRESS, M->callers[(M->depth - 1) % DEPTH], !!cause[SECRET]});
+    report((outcome){STOP_ARGUMENT, M->callers[(M->depth - 1) % DEPTH], !!cause[SECRET]});
     _exit(0);
   }
   if (address == (u64)malloc || address == (u64)calloc) {
@@ -98,19 +98,19 @@ static const step *block(u64 address) {
 }
 
 /* What a caller left in the registers and on the stack may be another secret. */
-static outcome call(u64 address, const u64 arguments[4]) {
+static outcome call(u64 address, const u64 arguments[4], u64 stack_offset, u32 mxcsr) {
   static const int places[] = {PLACE_RDI, PLACE_RSI, PLACE_RDX, PLACE_RCX};
   for (int place = 0; place <= PLACE_FLAGS; place++)
     TAINT(place) = SECRETS & low(PLACE_VECTORS <= place && place < PLACE_MASKS ? 64 : 8);
   for (int i = 0; i < 4; i++) set_public(places[i], arguments[i]);
   mark(M->arena + BUFFER_BYTES, STACK_BYTES, PUBLIC, SECRETS);
-  u64 *top = (u64 *)(M->arena + BUFFER_BYTES + STACK_BYTES - 256) - 1;
+  u64 *top = (u64 *)(M->arena + BUFFER_BYTES + STACK_BYTES - 256 - stack_offset) - 1;
   *top = END;
   store_taint((u64)top, 8, PUBLIC);
   set_public(PLACE_RSP, (u64)top);
   TAINT(PLACE_MXCSR) = SECRETS & low(1); /* the exception flags outlast a call */
   WORD(PLACE_FLAGS) = M->depth = 0;
-  __builtin_ia32_ldmxcsr(USUAL_MXCSR);
+  __builtin_ia32_ldmxcsr(mxcsr);
   return follow(address);
 }
 
@@ -152,7 +152,7 @@ static void serve(const u64 *request) {
     break;
   case REQUEST_FOLLOW:
     M->exact = word[5], M->pretends = word[6];
-    report(call(word[0], word + 1));
+    report(call(word[0], word + 1, word[7], word[8]));
     break;
   case REQUEST_SETTLE:
     send(&(u64){settle(word[0])}, sizeof(u64));
@@ -176,9 +176,9 @@ static void start(void) {
   mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1);
   u64 constructors = (u64)(__init_array_start + 1), size = (u64)__init_array_end - constructors;
   send((u64[]){M->arena, constructors, size}, 3 * sizeof(u64));
-  for (u64 request[8];; serve(request)) {
+  for (u64 request[REQUEST_WORDS + 1];; serve(request)) {
     receive(request, sizeof request);
-    alarm(request[7]);
+    alarm(request[REQUEST_WORDS]);
   }
 }
 __attribute__((section(".init_array.00000"), used)) static function *first = start;

@@ -25,7 +25,7 @@ from scalarbench.proofs.constant_time.steps import Kind, Stop
 # The program loads where it was linked, and binds the symbols of libraries before any call.
 LINKING = ("-no-pie", "-Wl,-z,now")
 BLOCK_BYTES = 8192
-_REPORT_WORDS = 12
+_REQUEST_WORDS, _REPORT_WORDS = 10, 12
 _LINE = re.compile(r":[1-9]\d*\)")
 # By these, code could run or memory change unseen. The patterns are for the process's files
 # `status` and `maps`.
@@ -52,6 +52,17 @@ class Stopped(Exception):
 
     def __init__(self, stop: Stop, secret: bool, where: str) -> None:
         self.stop, self.secret, self.where = stop, secret, where
+
+
+class Caller(NamedTuple):
+    """What a function inherits besides its arguments."""
+
+    # How much deeper the stack is, a multiple of 16.
+    stack: int = 0
+    mxcsr: int = 0x1F80
+
+
+USUAL = Caller()
 
 
 class _Mapping(NamedTuple):
@@ -121,10 +132,12 @@ class Engine:
         self._ask(Request.CALL, function, *arguments)
         self._words(_REPORT_WORDS)
 
-    def follow(self, function: int, arguments: Sequence[int], exact: bool) -> int:
+    def follow(
+        self, function: int, arguments: Sequence[int], exact: bool, caller: Caller = USUAL
+    ) -> int:
         """Returns rax, or raises Stopped. Only an `exact` run computes the values of secrets."""
         padded = [*arguments, 0, 0, 0, 0][:4]
-        self._ask(Request.FOLLOW, function, *padded, exact, "AVX512" in self.lacking)
+        self._ask(Request.FOLLOW, function, *padded, exact, "AVX512" in self.lacking, *caller)
         while (report := self._words(_REPORT_WORDS))[0] == Stop.UNTRANSLATED:
             block = translate.block(self._code(report[1]), report[1], self.lacking)
             self._send(struct.pack("<Q", len(block)) + block)
@@ -189,8 +202,8 @@ class Engine:
         return binutils.source_lines(path, address) if path.samefile(self._program) else path.name
 
     def _ask(self, request: Request, *words: int) -> None:
-        padded = [request, *words, *[0] * 6][:7]
-        self._send(struct.pack("<8Q", *padded, math.ceil(time_limit())))
+        padded = [request, *words, *[0] * _REQUEST_WORDS][:_REQUEST_WORDS]
+        self._send(struct.pack(f"<{_REQUEST_WORDS + 1}Q", *padded, math.ceil(time_limit())))
 
     def _send(self, data: bytes) -> None:
         assert self._child.stdin

@@ -17,6 +17,10 @@ static inline u8 *bytes_of(int place, u64 address) {
   return place == PLACE_MEMORY ? (u8 *)address : M->values[place].bytes;
 }
 
+/* A byte that was declassified may have another value for another secret on this same path. So from
+ * then on, no value says which bytes reach a register. */
+static inline int has_declassified(void) { return M->kinds >> KIND_DECLASSIFICATION & 1; }
+
 static u64 public_zeros(const step *s) {
   u64 zeros = 0;
   for (const term *t = s->terms; t < s->terms + s->sources; t++) {
@@ -36,8 +40,7 @@ static inline taint gather(const step *s, taint *any) {
     each |= part;
     whole |= part & -(u64)t->whole;
   }
-  /* A zero that was declassified need not be one for another secret on this same path. */
-  if (s->rule == RULE_AND && !(M->kinds >> KIND_DECLASSIFICATION & 1)) each &= ~public_zeros(s);
+  if (s->rule == RULE_AND && !has_declassified()) each &= ~public_zeros(s);
   *any = spread(each);
   return (s->rule == RULE_CARRIES ? upward(each) : each) | spread(whole);
 }
@@ -91,7 +94,8 @@ static void blend(const step *s, u64 address) {
   }
   if (s->width > s->size) memset(to + s->size, 0, s->width - s->size);
   taint source = TAINT(s->source), other = TAINT(s->other);
-  taint result = is_public(mask) ? (source & chosen) | (other & ~chosen) : source | other | mask;
+  int is_certain = is_public(mask) && (s->writes || !has_declassified());
+  taint result = is_certain ? (source & chosen) | (other & ~chosen) : source | other | mask;
   TAINT(s->target) = result & low(s->size);
 }
 

@@ -4,21 +4,27 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from scalarbench.errors import Failure
 from scalarbench.native import binutils
 from scalarbench.proofs.constant_time import engine
-from scalarbench.proofs.constant_time.engine import Engine, Stopped
+from scalarbench.proofs.constant_time.engine import USUAL, Caller, Engine, Stopped
 from scalarbench.proofs.constant_time.steps import Kind, Stop
 
-_SINGLES = "subject_base", "subject_mult"
 _SPACING = 1 << 18
 _ROUNDS = 8
 # So many states between calls are told apart. Later ones are merged with all that follow them.
 _EXACT_STATES = 8
-# The batches that also run unaligned and in place: less than any vector, and one with a remainder.
+# The batches that run in all circumstances: less than any vector, and one with a remainder.
 _PLACED_COUNTS = 3, 11
+# Offsets of the buffers, of which the last straddle pages. The callers have the stack's other
+# alignments and the other ways to round, and two flush subnormal numbers to zero.
+_CIRCUMSTANCES = {
+    (1, 3, 5): Caller(16, 0x3F80),
+    (8, 8, 8): Caller(32, 0x5F80),
+    (32, 16, 48): Caller(48, 0xFFC0),
+    (4095, 4088, 4080): Caller(0, 0x9FC0),
+}
 # Inputs that code tends to refuse.
 _EXTREMES = (0, None), (None, 0), (255, None), (None, 255)
 _DEPENDENTS = {
@@ -29,6 +35,7 @@ _DEPENDENTS = {
     Stop.SHIFT: "the count of a shift",
     Stop.OPERAND: "an instruction whose time varies with its operands",
     Stop.MODE: "the floating-point mode",
+    Stop.ARGUMENT: "a size or a pointer for the allocator or for SUPERCOP",
 }
 
 
@@ -38,41 +45,43 @@ class NeedsCpu(Exception):
 
 @dataclass(frozen=True)
 class Call:
-    # A function of subject.h.
+    # A function with the arguments of subject_batch, or the first of them.
     entry: str
     count: int = 1
     # Those of the result, the scalar and the point from the start of a page.
     offsets: tuple[int, int, int] = (0, 0, 0)
-    # The input that the result overwrites, if any.
-    over: Literal["", "scalar", "point"] = ""
+    caller: Caller = USUAL
+    # Which two of q, n and p are one buffer, if any.
+    same: str = ""
     # Every byte of the scalar and of the point, where they are not ordinary ones.
     fills: tuple[int | None, int | None] = (None, None)
 
 
-def _calls(batches: Sequence[str], counts: Sequence[int]) -> list[Call]:
-    calls = [Call(entry) for entry in _SINGLES]
+def _calls(entries: Sequence[str], counts: Sequence[int]) -> list[Call]:
+    batches = [entry for entry in entries if entry.endswith("batch")]
+    calls = [Call(entry) for entry in entries if entry not in batches]
     calls += [Call(entry, count) for entry in batches for count in counts]
-    for entry in (*_SINGLES, *batches):
+    for entry in entries:
+        pairs = ["qn"] if "base" in entry else ["qn", "qp", "np"]
         for count in _PLACED_COUNTS if entry in batches else [1]:
-            calls += [Call(entry, count, each) for each in [(1, 3, 5), (8, 8, 8), (32, 16, 48)]]
-            calls += [Call(entry, count, (i, i, i), "scalar") for i in (0, 1)]
-            calls += [Call(entry, count, (i, i, i), "point") for i in (0, 1) if "base" not in entry]
+            calls += [Call(entry, count, *each) for each in _CIRCUMSTANCES.items()]
+            calls += [Call(entry, count, (i, i, i), same=pair) for pair in pairs for i in (0, 1)]
     return calls
 
 
 def prove(
     program: Path,
-    batches: Sequence[str],
+    entries: Sequence[str],
     counts: Sequence[int],
     lacking: tuple[str, ...] = (),
     level: str = "",
 ) -> set[Kind]:
     """Returns what touches secrets. Raises Failure or NeedsCpu.
 
-    `batches` are entry points, and `lacking` is as for the engine. A library must say that it runs
-    at `level`.
+    `entries` start with subject_base and subject_mult, and `lacking` is as for the engine. A
+    library must say that it runs at `level`.
     """
-    symbols, calls = binutils.symbols(program), _calls(batches, counts)
+    symbols, calls = binutils.symbols(program), _calls(entries, counts)
     if symbols.keys() & {"malloc", "calloc", "free"}:
         raise Failure("the proof cannot follow code that has its own malloc, calloc or free")
     # It is quicker not to compute the values of secrets, but a declassified one is needed.
@@ -153,7 +162,7 @@ class _Run:
         q, n, p, count = self._arguments(call)
         if not call.entry.endswith("batch"):
             self.engine.follow(self.symbols["subject_prepare"], (n, p), exact)
-        self.engine.follow(self.symbols[call.entry], (q, n, p, count), exact)
+        self.engine.follow(self.symbols[call.entry], (q, n, p, count), exact, call.caller)
         return self.engine.read(q, self.point_bytes)
 
     def _answer(self, call: Call) -> bytes:
@@ -165,7 +174,7 @@ class _Run:
     def _arguments(self, call: Call) -> tuple[int, int, int, int]:
         """The bytes around the arguments are secret too."""
         q, n, p = (self.engine.buffers + _SPACING * i + x for i, x in enumerate(call.offsets, 1))
-        q = {"": q, "scalar": n, "point": p}[call.over]
+        q, n = {"": (q, n), "qn": (n, n), "qp": (p, n), "np": (q, p)}[call.same]
         scalars = random.Random(call.entry).randbytes(call.count * self.scalar_bytes)
         points, margin = self.point * call.count, bytes(64)
         for address, data, fill in zip(

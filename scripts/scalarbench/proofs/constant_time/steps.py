@@ -76,6 +76,7 @@ class Stop(IntEnum):
     SHIFT = auto()
     OPERAND = auto()
     MODE = auto()
+    ARGUMENT = auto()
 
 
 class Kind(IntEnum):

@@ -12,7 +12,7 @@ __attribute__((constructor)) static void cap(void) { scalarmult_cap_level(CAP); 
 
 const char *subject_library(void) { return scalarmult_level_name(scalarmult_level()); }
 
-#ifdef ENCODING_RFC7748
+#if defined(BARE) || !IS_SEC1
 /* Under the contract, a result of zero is no refusal. */
 INLINE int accept(int result) { return (void)result, 0; }
 
