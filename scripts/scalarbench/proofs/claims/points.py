@@ -1,6 +1,6 @@
 """What the formulas on Weierstrass points compute."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -140,23 +140,17 @@ def _coz_other_rounds(f: Frame) -> None:
     f.equal(f.result(1, 8), [points.stepped().slope], "the slope")
 
 
-@formula("ladder_step", ">quad <quad masks")
-def _coz_step(f: Frame) -> None:
+def _coz_step(f: Frame, agree: Callable[[list[Polynomial], list[Polynomial], str], None]) -> None:
     points, swap = Collinear.unknown(f), f.mask(2)
     f.give(1, _first_round(points.coordinates))
     coordinates = points.stepped().coordinates
     for (swapped,), found in f.cases([swap], f.result(0)):
-        f.equal(found, _first_round(coordinates, swapped), "a product")
+        agree(found, _first_round(coordinates, swapped), "a product")
 
 
-@formula("ladder_step", ">quad52 <quad52 masks")
-def _coz_step_scaled(f: Frame) -> None:
-    """Each result is Z^6 times a function of the points, so a common factor only changes Z."""
-    points, swap = Collinear.unknown(f), f.mask(2)
-    f.give(1, _first_round(points.coordinates))
-    coordinates = points.stepped().coordinates
-    for (swapped,), found in f.cases([swap], f.result(0)):
-        laws.proportional(found, _first_round(coordinates, swapped), "a product")
+formula("ladder_step", ">quad <quad masks")(lambda f: _coz_step(f, f.equal))
+# Each result is Z^6 times a function of the points, so a common factor only changes Z.
+formula("ladder_step", ">quad52 <quad52 masks")(lambda f: _coz_step(f, laws.proportional))
 
 
 @formula("ladder_recover", "<>fe*3 <quad*3")
