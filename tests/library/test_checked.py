@@ -44,7 +44,8 @@ def test_each_level_is_constant_time_and_keeps_the_callers_state(name, level, mo
         ("sec1.c", "decompress(point + COORDINATE, point, p[0] & 1);", "point[COORDINATE]"),
         ("sec1.c", "n + (first + i) * SCALAR_BYTES);", "first && *n"),
         ("sec1.c", "(void)p, (void)count;", "(uintptr_t)n % 8 && q != n && *n"),
-        ("curve.c", "0xff >> SPARE_BITS;", "tries && *secret_key"),
+        ("curve.c", "0xff >> SPARE_BITS;", "tries == 3 && *secret_key"),
+        ("curve.c", "== 0) return 0;\n  }", "*secret_key"),
     ],
 )
 def test_trace_finds_a_leak_in_any_public_function(file, after, condition, tmp_path, monkeypatch):
@@ -56,8 +57,8 @@ def test_trace_finds_a_leak_in_any_public_function(file, after, condition, tmp_p
         text.replace(after, f'{after} if ({condition} == 7) __asm__ volatile("pause");')
     )
     [row] = [row for row in library.rows() if row.primitive.name == "nistp256"]
-    line = 1 + text[: text.index(after)].count("\n")
-    assert re.match(rf"fail: a branch depends .*{file}:{line}\)", verdict_of("trace", row))
+    line = 1 + text[: text.index(after) + len(after)].count("\n")
+    assert re.match(rf"fail: a branch depends .*\({file}:{line}\)", verdict_of("trace", row))
 
 
 def test_check_verifies_the_librarys_row_under_the_first_compiler_alone():

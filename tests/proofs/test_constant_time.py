@@ -24,6 +24,7 @@ static const volatile u8 table[256] = {1};
 static long long lanes[64];
 static uint64_t word(const u8 *bytes) { uint64_t x; memcpy(&x, bytes, 8); return x; }
 #define RARE(bytes) (word(bytes) == 0x5a3c9e175a3c9e17)
+#define MODE (__builtin_ia32_stmxcsr() & 0xe000)
 #define FRAME ((size_t)__builtin_frame_address(0))
 static void one(void) { sink = 1; }
 static void two(void) { sink = 2; }
@@ -139,7 +140,10 @@ FOR_TRACE = {
         },
     ),
     "keys in place only": (BRANCH, {"batch": "", "keys": "if (q == n && count && RARE(n)) one();"}),
-    "as malloc aligns only": (BRANCH, {"before": "if ((size_t)n % 32 == 16 && RARE(n)) one();"}),
+    "as malloc aligns only": (
+        BRANCH,
+        {"before": "if ((size_t)q % 32 == 16 && !MODE && RARE(n)) one();"},
+    ),
     "after a declassified refusal": (
         BRANCH,
         {"before": "u8 z = !word(p); crypto_declassify(&z, 1); if (z && RARE(n)) one();"},
@@ -153,22 +157,25 @@ FOR_TRACE = {
         MASK,
         avx512("mov $5, %al; kmovw %eax, %k1; vfpclasspsz $1, (%rbx), %k2{%k1}"),
     ),
-    "across pages only": (BRANCH, {"before": "if ((size_t)n % 4096 > 4064 && RARE(n)) one();"}),
+    "across pages only": (
+        BRANCH,
+        {"before": "if ((size_t)n % 4096 > 4064 && !MODE && RARE(n)) one();"},
+    ),
     "the scalar as the point only": (BRANCH, {"before": "if (n == p && RARE(n)) one();"}),
     "three vectors only": (BRANCH, {"batch": "if (count > 16 && count <= 24 && RARE(n)) one();"}),
     **{
         f"a stack at {offset} modulo 64 only": (
             BRANCH,
-            {"before": f"if (FRAME % 64 == {offset} && RARE(n)) one();"},
+            {"before": f"if (FRAME % 64 == {offset} && !MODE && RARE(n)) one();"},
         )
         for offset in (0, 16, 32, 48)
     },
     **{
         f"under MXCSR's {mode:#x} only": (
             BRANCH,
-            {"before": f"if ((__builtin_ia32_stmxcsr() & 0xe000) == {mode} && RARE(n)) one();"},
+            {"before": f"if (MODE == {mode} && RARE(n)) one();"},
         )
-        for mode in (0x2000, 0x4000, 0x8000, 0xE000)
+        for mode in (0x2000, 0x4000, 0x6000, 0x8000)
     },
     "the size of an allocation": (
         "a size",

@@ -178,6 +178,7 @@ def _touching(entries: Sequence[Entry]) -> None:
     if grouped:
         counts = ", ".join(map(str, trace.COUNTS))
         console.say(f"`trace` holds for the code that this CPU chooses, and batches of {counts}.")
+        console.say("docs/checks.md lists the other public inputs that it runs.")
     for entry in entries:
         if trace.DECLASSIFIES in entry.facts:
             limit = "`trace` covers only the declassified values that were run"

@@ -56,7 +56,7 @@ def _check_library(candidate: Candidate) -> None:
     [curve] = [c for c in library.curves() if c.primitive == candidate.implementation.primitive]
     emulated = candidate.emulation == "forced" or bool(cpu.lacks((), tuple(cpu.FEATURES)))
     for cc in dict.fromkeys(setting.cc for setting in candidate.settings):
-        prefix = library.install(cc, [curve], ["-DCMAKE_C_FLAGS=-g1"])
+        prefix = library.install(cc, [curve], ["-DCMAKE_C_FLAGS=-gdwarf-4 -g1"])
         for cap, level in enumerate(_LEVELS):
             # The highest level needs no cap, whose call would look at the CPU before any other.
             adapted = library.adapted(curve, prefix, None if level == "ifma" else cap, bare=True)

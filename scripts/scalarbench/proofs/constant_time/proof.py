@@ -17,14 +17,11 @@ _ROUNDS = 8
 _EXACT_STATES = 8
 # The batches that run in all circumstances: less than any vector, and one with a remainder.
 _PLACED_COUNTS = 3, 11
-# Offsets of the buffers, of which the last straddle pages. The callers have the stack's other
-# alignments and the other ways to round, and two flush subnormal numbers to zero.
-_CIRCUMSTANCES = {
-    (1, 3, 5): Caller(16, 0x3F80),
-    (8, 8, 8): Caller(32, 0x5F80),
-    (32, 16, 48): Caller(48, 0xFFC0),
-    (4095, 4088, 4080): Caller(0, 0x9FC0),
-}
+# Each circumstance runs with all else as usual. The last of these offsets straddle pages.
+_OFFSETS = (1, 3, 5), (4, 4, 4), (8, 8, 8), (16, 16, 16), (32, 16, 48), (4095, 4088, 4080)
+_CALLERS = [Caller(stack=deeper) for deeper in (16, 32, 48)]
+# The other ways to round; and subnormal numbers as zero in results, in operands and in both.
+_CALLERS += [Caller(mxcsr=USUAL.mxcsr | x) for x in (0x2000, 0x4000, 0x6000, 0x8000, 0x40, 0x8040)]
 # Inputs that code tends to refuse.
 _EXTREMES = (0, None), (None, 0), (255, None), (None, 255)
 _DEPENDENTS = {
@@ -64,7 +61,8 @@ def _calls(entries: Sequence[str], counts: Sequence[int]) -> list[Call]:
     for entry in entries:
         pairs = ["qn"] if "base" in entry else ["qn", "qp", "np"]
         for count in _PLACED_COUNTS if entry in batches else [1]:
-            calls += [Call(entry, count, *each) for each in _CIRCUMSTANCES.items()]
+            calls += [Call(entry, count, offsets) for offsets in _OFFSETS]
+            calls += [Call(entry, count, caller=caller) for caller in _CALLERS]
             calls += [Call(entry, count, (i, i, i), same=pair) for pair in pairs for i in (0, 1)]
     return calls
 

@@ -17,13 +17,16 @@ int subject_compressed(u8 *x, const u8 *n, const u8 *p) {
 }
 #endif
 
-void randombytes(u8 *bytes, unsigned long long size);
-int __wrap_getentropy(void *bytes, size_t size) { return randombytes(bytes, size), 0; }
-
 /* Whether a key pair's scalar is refused is no secret, since it is then thrown away. So that
- * verdict is replaced: this many are refused, and the next is accepted. Below zero, verdicts stay.
- */
-static int refusals = -1;
+ * verdict is replaced: this many are refused, and then one is accepted, or the randomness `breaks`.
+ * Below zero, verdicts stay. */
+static int refusals = -1, breaks;
+
+void randombytes(u8 *bytes, unsigned long long size);
+int __wrap_getentropy(void *bytes, size_t size) {
+  randombytes(bytes, size);
+  return breaks && !refusals ? -1 : 0;
+}
 
 /* The last two arguments are lib/src/internal.h's entry_point. */
 int __real_scalarmult_internal_call(u8 *, const u8 *, const u8 *, size_t, void *, size_t);
@@ -33,15 +36,16 @@ int __wrap_scalarmult_internal_call(u8 *q, const u8 *n, const u8 *p, size_t coun
   return refusals < 0 ? result : refusals-- ? -1 : 0;
 }
 
-/* A key at the first draw, one at the second, and none at all. */
+/* Every way in which it can end, with more and more refusals until it gives up. */
 int subject_keypair(u8 *public_key, u8 *secret_key) {
-  static const int cases[] = {0, 1, 100};
-  int result = 0;
-  FOR(i, 3) {
-    refusals = cases[i];
-    result |= LIBRARY(_keypair)(public_key, secret_key);
+  int first = 0;
+  for (int result = 0; result == 0; first++) {
+    refusals = first, breaks = 1;
+    result = LIBRARY(_keypair)(public_key, secret_key);
+    refusals = first, breaks = 0;
+    result &= LIBRARY(_keypair)(public_key, secret_key);
   }
   refusals = -1;
-  return result;
+  return first;
 }
 #endif
