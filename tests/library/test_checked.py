@@ -49,16 +49,27 @@ def test_each_level_is_constant_time_and_keeps_the_callers_state(name, level, mo
     ],
 )
 def test_trace_finds_a_leak_in_any_public_function(file, after, condition, tmp_path, monkeypatch):
+    leak = f'if ({condition} == 7) __asm__ volatile("pause");'
+    found, line = traced_with(leak, file, after, tmp_path, monkeypatch)
+    assert re.match(rf"fail: a branch depends .*\({file}:{line}\)", found)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="this check is for x86-64")
+def test_trace_refuses_code_that_only_the_shared_library_has(tmp_path, monkeypatch):
+    leak = '\n#ifdef EXPORTS\nif (*secret_key == 7) __asm__ volatile("pause");\n#endif\n'
+    found, _ = traced_with(leak, "curve.c", "0xff >> SPARE_BITS;", tmp_path, monkeypatch)
+    assert found.startswith("fail: the shared library has another scalarmult_p256_keypair")
+
+
+def traced_with(code, file, after, tmp_path, monkeypatch):
+    """The verdict on P-256 in a copy of the library with more code, and the line of that code."""
     need("cmake", "make", "gcc")
     (tmp_path / "crypto_scalarmult").symlink_to(library.SOURCE.parent / "crypto_scalarmult")
     monkeypatch.setattr(library, "SOURCE", shutil.copytree(library.SOURCE, tmp_path / "lib"))
     text = (path := library.SOURCE / "src" / file).read_text()
-    path.write_text(
-        text.replace(after, f'{after} if ({condition} == 7) __asm__ volatile("pause");')
-    )
+    path.write_text(text.replace(after, after + code))
     [row] = [row for row in library.rows() if row.primitive.name == "nistp256"]
-    line = 1 + text[: text.index(after) + len(after)].count("\n")
-    assert re.match(rf"fail: a branch depends .*\({file}:{line}\)", verdict_of("trace", row))
+    return verdict_of("trace", row), 1 + text[: text.index(after) + len(after)].count("\n")
 
 
 def test_check_verifies_the_librarys_row_under_the_first_compiler_alone():

@@ -419,9 +419,24 @@ def test_an_instruction_that_it_does_not_know_fails(text, tmp_path):
     assert found.startswith("fail: the proof cannot follow `")
 
 
-def test_an_allocator_of_its_own_fails(tmp_path):
-    [found] = verdicts(tmp_path, {"top": "void free(void *memory) { sink = !memory; }"})
+# With this option, a hidden function is no global symbol of the program.
+LOCAL = {"variant.toml": 'features = []\nlibraries = ["-Wl,--export-dynamic"]\n'}
+
+
+@pytest.mark.parametrize("directive", [".globl", ".hidden"])
+def test_an_allocator_of_its_own_fails(directive, tmp_path):
+    top = f'void free(void *memory) {{ sink = !memory; }} __asm__("{directive} free");'
+    [found] = verdicts(tmp_path, {"top": top, "files": LOCAL})
     assert found.startswith("fail: the proof cannot follow code that has its own")
+
+
+@pytest.mark.parametrize("check", ["taint", "trace"])
+def test_a_batch_that_is_no_global_symbol_is_followed(check, tmp_path):
+    need("valgrind")
+    top = f'{TOP} __attribute__((visibility("hidden"))) int CRYPTO_NAMESPACE(batch)'
+    top += "(u8 *, const u8 *, const u8 *, size_t);"
+    folder = plant(tmp_path, top=top, batch="if (count && RARE(n)) one();", files=LOCAL)
+    assert verdict(check, folder).startswith("fail: a branch depends on a secret")
 
 
 @pytest.mark.parametrize(

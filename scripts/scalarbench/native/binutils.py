@@ -14,6 +14,9 @@ from elftools.elf.elffile import ELFFile
 from scalarbench.errors import Failure
 
 _LINE = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.+)$", re.MULTILINE)
+# Addresses, and the instructions that a linker rewrites once it knows one.
+_LINKED = re.compile(r"#.*|\w+ <.*>|((mov|lea) +|\*)?-?0x\w+\(%rip\)|addr32")
+_PADDING = re.compile(r"nop|int3|xchg %ax,%ax")
 _PREFIXES = re.compile(r"((rep\w*|lock|notrack|bnd|data16|addr32|[c-gs]s|rex[.\w]*|\{\w+\}) +)*")
 
 
@@ -57,6 +60,16 @@ def disassemble(*arguments: str | Path) -> list[Instruction]:
         text = " ".join(line.partition("#")[0].split())
         mnemonic, _, operands = _PREFIXES.sub("", text, count=1).partition(" ")
         found.append(Instruction(int(address, 16), bytes.fromhex(code), text, mnemonic, operands))
+    return found
+
+
+def functions(path: Path) -> set[tuple[str, tuple[str, ...]]]:
+    """Each function's name and instructions, less padding and what linking changes."""
+    listing = output("objdump", "-dz", "-w", path)
+    found = set()
+    for name, body in re.findall(r"<(.+)>:\n((?:.+\n)*)", listing):
+        lines = (_LINKED.sub("", line).split() for *_, line in _LINE.findall(body))
+        found.add((name, tuple(t for t in map(" ".join, lines) if not _PADDING.search(t))))
     return found
 
 

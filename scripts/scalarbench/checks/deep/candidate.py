@@ -100,8 +100,7 @@ class Build:
     @property
     def batched(self) -> list[Operation]:
         """The single operations of which it has batches, if the model can judge them."""
-        symbols = build.batch_symbols(self.implementation) if self.implementation.modelled else {}
-        return [single for single, symbol in symbols.items() if symbol in _symbols(self)]
+        return _offered(self) if self.implementation.modelled else []
 
     @property
     def instructions(self) -> list[binutils.Instruction]:
@@ -226,9 +225,8 @@ def _compile(built: Build) -> compiling.Unit | Failure:
 
 
 @functools.cache
-def _symbols(built: Build) -> dict[str, int]:
-    """Of the program, since objects made with -flto list none."""
-    return binutils.symbols(built.link(built.subject()))
+def _offered(built: Build) -> list[Operation]:
+    return batches.offered(built.program())
 
 
 @dataclass

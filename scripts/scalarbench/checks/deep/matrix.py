@@ -177,7 +177,9 @@ def _touching(entries: Sequence[Entry]) -> None:
         console.say(f"Secrets go through {listed} in: {', '.join(names)}")
     if grouped:
         counts = ", ".join(map(str, trace.COUNTS))
-        console.say(f"`trace` holds for the code that this CPU chooses, and batches of {counts}.")
+        console.say(
+            f"`trace` holds for the code that this CPU chooses, and any batches of {counts}."
+        )
         console.say("docs/checks.md lists the other public inputs that it runs.")
     for entry in entries:
         if trace.DECLASSIFIES in entry.facts:

@@ -21,16 +21,12 @@ from scalarbench.errors import Failure
 from scalarbench.native import binutils, build, cpu, library
 from scalarbench.native.identify import DH
 from scalarbench.native.toolchain import Setting
-from scalarbench.operations import FIXED, VARIABLE
 
 FACT = "secret-"
 DECLASSIFIES = f"{FACT}declassification"
 # Every remainder of eight lanes, alone and after a full vector; every number of vectors in a chunk
 # of 32; and more than a chunk.
 COUNTS = (*range(17), 20, 24, 28, 32, 37)
-# Only the library has the last three: see its adapter's others.c.
-_SINGLES = "subject_base", "subject_mult", "subject_keypair", "subject_ecdh", "subject_compressed"
-_BATCHES = {VARIABLE: "subject_batch", FIXED: "subject_base_batch"}
 _LEVELS = ("portable", "avx2", "ifma")
 
 
@@ -50,13 +46,18 @@ def check(candidate: Candidate) -> None:
 
 
 def _check_library(candidate: Candidate) -> None:
-    """As each compiler builds it, at each level."""
+    """As each compiler builds it, at each level. The static library stands for the shared one."""
     if reason := library.lacks():
         raise Skipped(f"it {reason}")
     [curve] = [c for c in library.curves() if c.primitive == candidate.implementation.primitive]
     emulated = candidate.emulation == "forced" or bool(cpu.lacks((), tuple(cpu.FEATURES)))
     for cc in dict.fromkeys(setting.cc for setting in candidate.settings):
         prefix = library.install(cc, [curve], ["-DCMAKE_C_FLAGS=-gdwarf-4 -g1"])
+        shared, static = (
+            binutils.functions(prefix / f"lib/{library.NAME}.{x}") for x in ("so", "a")
+        )
+        if unseen := sorted(dict(shared - static).keys() & dict(static).keys()):
+            raise Failure(f"the shared library has another {unseen[0]} than the static one [{cc}]")
         for cap, level in enumerate(_LEVELS):
             # The highest level needs no cap, whose call would look at the CPU before any other.
             adapted = library.adapted(curve, prefix, None if level == "ifma" else cap, bare=True)
@@ -77,11 +78,8 @@ def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
     # The engine stands in for Bochs, so the program need not be static.
     setting = dataclasses.replace(built.setting, libraries=())
     program = build.linked(target, [own, *built.subject()], setting, engine.LINKING).path
-    defined = binutils.symbols(program)
-    entries = [name for name in _SINGLES if name in defined]
-    entries += [_BATCHES[op] for op, name in build.batch_symbols(target).items() if name in defined]
     try:
-        kinds = proof.prove(program, entries, COUNTS, _lacking() if built.emulated else (), level)
+        kinds = proof.prove(program, COUNTS, _lacking() if built.emulated else (), level)
     except proof.NeedsCpu as reason:
         raise Skipped(f"under {built.label}, {reason}") from None
     candidate.facts |= {FACT + kind.name.lower().replace("_", "-"): 1 for kind in sorted(kinds)}

@@ -175,7 +175,8 @@ static void start(void) {
   /* `settle` reads memory that has been freed, so that must stay. */
   mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1);
   u64 constructors = (u64)(__init_array_start + 1), size = (u64)__init_array_end - constructors;
-  send((u64[]){M->arena, constructors, size}, 3 * sizeof(u64));
+  u64 words[] = {M->arena, constructors, size, (u64)msync, (u64)malloc, (u64)calloc, (u64)free};
+  send(words, sizeof words);
   for (u64 request[REQUEST_WORDS + 1];; serve(request)) {
     receive(request, sizeof request);
     alarm(request[REQUEST_WORDS]);

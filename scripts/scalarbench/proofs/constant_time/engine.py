@@ -106,7 +106,9 @@ class Engine:
         # What has touched a secret so far.
         self.kinds: set[Kind] = set()
         # The address of a megabyte for arguments.
-        self.buffers, constructors, size = self._words(3)
+        self.buffers, constructors, size, in_libc, *allocator = self._words(7)
+        if any(self._mapping(each) != self._mapping(in_libc) for each in allocator):
+            raise Failure("the proof cannot follow code that has its own malloc, calloc or free")
         self._refuse_hidden_paths()
         for (constructor,) in struct.iter_unpack("<Q", self.read(constructors, size)):
             self.follow(constructor, (), exact=True)

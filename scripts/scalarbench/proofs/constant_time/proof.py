@@ -11,6 +11,9 @@ from scalarbench.proofs.constant_time import engine
 from scalarbench.proofs.constant_time.engine import USUAL, Caller, Engine, Stopped
 from scalarbench.proofs.constant_time.steps import Kind, Stop
 
+# Only the library has the last three: see its adapter's others.c.
+_SINGLES = "subject_base", "subject_mult", "subject_keypair", "subject_ecdh", "subject_compressed"
+_BATCHES = {"subject_batch": "subject_has_batch", "subject_base_batch": "subject_has_base_batch"}
 _SPACING = 1 << 18
 _ROUNDS = 8
 # So many states between calls are told apart. Later ones are merged with all that follow them.
@@ -55,7 +58,7 @@ class Call:
 
 
 def _calls(entries: Sequence[str], counts: Sequence[int]) -> list[Call]:
-    batches = [entry for entry in entries if entry.endswith("batch")]
+    batches = [entry for entry in entries if entry in _BATCHES]
     calls = [Call(entry) for entry in entries if entry not in batches]
     calls += [Call(entry, count) for entry in batches for count in counts]
     for entry in entries:
@@ -69,19 +72,15 @@ def _calls(entries: Sequence[str], counts: Sequence[int]) -> list[Call]:
 
 def prove(
     program: Path,
-    entries: Sequence[str],
     counts: Sequence[int],
     lacking: tuple[str, ...] = (),
     level: str = "",
 ) -> set[Kind]:
     """Returns what touches secrets. Raises Failure or NeedsCpu.
 
-    `entries` start with subject_base and subject_mult, and `lacking` is as for the engine. A
-    library must say that it runs at `level`.
+    `lacking` is as for the engine. A library must say that it runs at `level`.
     """
-    symbols, calls = binutils.symbols(program), _calls(entries, counts)
-    if symbols.keys() & {"malloc", "calloc", "free"}:
-        raise Failure("the proof cannot follow code that has its own malloc, calloc or free")
+    symbols = binutils.symbols(program)
     # It is quicker not to compute the values of secrets, but a declassified one is needed.
     for exact in (False, True):
         try:
@@ -89,7 +88,7 @@ def prove(
                 run = _Run(running, symbols, exact)
                 if level and level not in run.library():
                     raise NeedsCpu(f"this CPU does not reach the level {level}")
-                run.everything(calls)
+                run.everything(_calls(run.entries(), counts))
             return running.kinds
         except Stopped as stopped:
             if stopped.stop == Stop.REFUSED:
@@ -110,6 +109,13 @@ class _Run:
         )
         # The first call's result, so that any primitive gets a point of its own.
         self.point = bytes(self.point_bytes)
+
+    def entries(self) -> list[str]:
+        """The program says which batches it has, since its symbols need not show them."""
+        found = [name for name in _SINGLES if name in self.symbols]
+        for name, question in _BATCHES.items():
+            found += [name] * (self.engine.follow(self.symbols[question], (), exact=True) & 1)
+        return found
 
     def library(self) -> str:
         with self.engine.undone():
@@ -158,7 +164,7 @@ class _Run:
 
     def follow(self, call: Call, exact: bool) -> bytes:
         q, n, p, count = self._arguments(call)
-        if not call.entry.endswith("batch"):
+        if call.entry not in _BATCHES:
             self.engine.follow(self.symbols["subject_prepare"], (n, p), exact)
         self.engine.follow(self.symbols[call.entry], (q, n, p, count), exact, call.caller)
         return self.engine.read(q, self.point_bytes)
