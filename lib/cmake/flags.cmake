@@ -40,8 +40,6 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_UNITY_BUILD OFF)
 set(FLAGS -O3 -fwrapv -fno-fast-math -fno-lto -fno-plt -fvisibility=hidden
           -fasynchronous-unwind-tables -ffunction-sections -fdata-sections)
-# So the shared library has the same instructions as the static one.
-append_known(FLAGS -fno-semantic-interposition)
 if(CMAKE_C_COMPILER_ID MATCHES "Clang")
   list(APPEND FLAGS -Qunused-arguments -fno-sanitize=cfi)
 else()

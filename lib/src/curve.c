@@ -11,9 +11,10 @@
 #define INTERNAL(suffix) JOIN(scalarmult_internal_, CURVE, suffix)
 
 #ifdef SEC1_FIELD
-enum { POINT = 1 + CRYPTO_BYTES, SPARE_BITS = 8 * SCALAR_BYTES - SCALAR_BITS };
+/* A random scalar is refused at most once in 2^32, so all of three are once in 2^96. */
+enum { POINT = 1 + CRYPTO_BYTES, DRAWS = 3 };
 #else
-enum { POINT = CRYPTO_BYTES, SPARE_BITS = 0 };
+enum { POINT = CRYPTO_BYTES, DRAWS = 1 };
 #endif
 enum { SCALAR = CRYPTO_SCALARBYTES };
 
@@ -36,13 +37,18 @@ static inline entry_point choose(operation wanted, size_t count) {
   return levels[level][wanted];
 }
 
-static inline int call(operation wanted, uint8_t *q, const uint8_t *n, const uint8_t *p,
-                       size_t count) {
+static inline int run(operation wanted, uint8_t *q, const uint8_t *n, const uint8_t *p,
+                      size_t count) {
   entry_point entry = choose(wanted, count);
   entry.stack_bytes += INTERCEPTOR_STACK;
+  return scalarmult_internal_call(q, n, p, count, entry);
+}
+
+static inline int call(operation wanted, uint8_t *q, const uint8_t *n, const uint8_t *p,
+                       size_t count) {
   will_read(n, wanted == ECDH ? SCALAR : count * SCALAR);
   if (p) will_read(p, wanted == ECDH ? count : count * POINT);
-  int result = scalarmult_internal_call(q, n, p, count, entry);
+  int result = run(wanted, q, n, p, count);
   has_written(q, wanted == ECDH ? CRYPTO_BYTES / 2 : count * POINT);
   return result;
 }
@@ -71,15 +77,14 @@ int PUBLIC(_ecdh)(uint8_t *shared, const uint8_t *n, const uint8_t *point, size_
 }
 #endif
 
-/* A refused scalar is drawn again. That befalls at most one in 2^32, so four in a row mean that the
- * randomness is broken. */
+/* All the scalars are drawn at once, so that nothing branches on whether one is refused. */
 int PUBLIC(_keypair)(uint8_t *public_key, uint8_t *secret_key) {
-  memset(secret_key, 0, SCALAR); /* not every MemorySanitizer knows getentropy */
-  for (int tries = 0; tries < 4 && getentropy(secret_key, SCALAR) == 0; tries++) {
-    secret_key[0] &= 0xff >> SPARE_BITS;
-    if (PUBLIC(_base)(public_key, secret_key) == 0) return 0;
-  }
+  uint8_t drawn[DRAWS * SCALAR];
   memset(secret_key, 0, SCALAR);
   memset(public_key, 0, POINT);
-  return -1;
+  int result =
+      getentropy(drawn, sizeof drawn) ? -1 : run(KEYPAIR, public_key, secret_key, drawn, DRAWS);
+  memset(drawn, 0, sizeof drawn);
+  __asm__ volatile("" : : "r"(drawn) : "memory"); /* or the compiler would drop the memset */
+  return result;
 }

@@ -12,7 +12,8 @@
 #pragma GCC visibility push(hidden)
 
 /* A public function at one level, before wiping. It ignores the arguments that it has no use for.
- * `count` is a batch's, or the length of ECDH's point. */
+ * `count` is a batch's, or the length of ECDH's point. KEYPAIR gets zeros at n, and writes there
+ * one of the `count` random scalars at p. */
 typedef int routine(uint8_t *q, const uint8_t *n, const uint8_t *p, size_t count);
 
 /* For each curve and level, stack_depth.cmake writes an array of these, indexed by operation. */
@@ -21,7 +22,7 @@ typedef struct {
   /* It writes no further than this below its caller's stack pointer. */
   size_t stack_bytes;
 } entry_point;
-typedef enum { VARIABLE, FIXED, BATCH, FIXED_BATCH, ECDH } operation;
+typedef enum { VARIABLE, FIXED, BATCH, FIXED_BATCH, ECDH, KEYPAIR } operation;
 
 /* Runs the routine, then wipes the registers and the stack. */
 int scalarmult_internal_call(uint8_t *q, const uint8_t *n, const uint8_t *p, size_t count,

@@ -22,6 +22,13 @@ int ROUTINE(fixed)(u8 *q, const u8 *n, const u8 *p, size_t count) {
   return refuse_zeros(q, 1);
 }
 
+int ROUTINE(keypair)(u8 *q, const u8 *n, const u8 *p, size_t count) {
+  int result = ROUTINE(fixed)(q, p, NULL, count);
+  u8 accepted = (u8)opaque((u64)~result), *secret = (u8 *)n;
+  FOR(i, CRYPTO_SCALARBYTES) secret[i] = p[i] & accepted;
+  return result;
+}
+
 int ROUTINE(batch)(u8 *q, const u8 *n, const u8 *p, size_t count) {
   directory_batch(q, n, p, count);
   return refuse_zeros(q, count);

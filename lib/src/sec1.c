@@ -58,6 +58,19 @@ int ROUTINE(fixed)(u8 *q, const u8 *n, const u8 *p, size_t count) {
   return result;
 }
 
+/* The last scalar that is in range serves. If none is, the zeros stay, and are refused. */
+int ROUTINE(keypair)(u8 *q, const u8 *n, const u8 *p, size_t count) {
+  u8 drawn[SCALAR_BYTES], k[8 * WORDS] = {0}, *secret = (u8 *)n;
+  for (; count > 0; count--, p += SCALAR_BYTES) {
+    memcpy(drawn, p, SCALAR_BYTES);
+    drawn[0] &= 0xff >> (8 * SCALAR_BYTES - SCALAR_BITS);
+    decode_scalar(k, drawn);
+    u64 refused = mask_if_all_zero(k, sizeof k);
+    FOR(i, SCALAR_BYTES) secret[i] = (u8)choose(refused, secret[i], drawn[i]);
+  }
+  return ROUTINE(fixed)(q, secret, NULL, 1);
+}
+
 int ROUTINE(ecdh)(u8 *x, const u8 *n, const u8 *p, size_t length) {
   u8 k[SCALAR_BYTES], point[CRYPTO_BYTES] = {0};
   decode_scalar(k, n);

@@ -13,7 +13,6 @@ enum { MOST = 100, WATCHED_WORDS = 96 * 1024 / 8 };
 #ifdef UNWIPED
 routine UNWIPED;
 #endif
-enum { KEYPAIR = ECDH + 1 };
 
 /* The linker puts this in the library's way. With a cap above IFMA, and only then, it is on Zen 4.
  */

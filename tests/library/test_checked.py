@@ -44,8 +44,8 @@ def test_each_level_is_constant_time_and_keeps_the_callers_state(name, level, mo
         ("sec1.c", "decompress(point + COORDINATE, point, p[0] & 1);", "point[COORDINATE]"),
         ("sec1.c", "n + (first + i) * SCALAR_BYTES);", "first && *n"),
         ("sec1.c", "(void)p, (void)count;", "(uintptr_t)n % 8 && q != n && *n"),
-        ("curve.c", "0xff >> SPARE_BITS;", "tries == 3 && *secret_key"),
-        ("curve.c", "== 0) return 0;\n  }", "*secret_key"),
+        ("sec1.c", "decode_scalar(k, drawn);", "count == 1 && *drawn"),
+        ("curve.c", "secret_key, drawn, DRAWS);", "*secret_key"),
     ],
 )
 def test_trace_finds_a_leak_in_any_public_function(file, after, condition, tmp_path, monkeypatch):
@@ -55,10 +55,10 @@ def test_trace_finds_a_leak_in_any_public_function(file, after, condition, tmp_p
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="this check is for x86-64")
-def test_trace_refuses_code_that_only_the_shared_library_has(tmp_path, monkeypatch):
-    leak = '\n#ifdef EXPORTS\nif (*secret_key == 7) __asm__ volatile("pause");\n#endif\n'
-    found, _ = traced_with(leak, "curve.c", "0xff >> SPARE_BITS;", tmp_path, monkeypatch)
-    assert found.startswith("fail: the shared library has another scalarmult_p256_keypair")
+def test_trace_follows_the_shared_library_too(tmp_path, monkeypatch):
+    leak = '\n#ifdef EXPORTS\nif (*drawn == 7) __asm__ volatile("pause");\n#endif\n'
+    found, line = traced_with(leak, "curve.c", "secret_key, drawn, DRAWS);", tmp_path, monkeypatch)
+    assert re.match(rf"fail: a branch depends .*\(curve.c:{line + 2}\).*shared", found)
 
 
 def traced_with(code, file, after, tmp_path, monkeypatch):

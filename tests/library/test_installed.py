@@ -153,6 +153,30 @@ def test_a_keypair_is_new_and_belongs_together(name, lib):
     assert len(secrets) == 64 and functools.reduce(operator.or_, secrets) == 2**bits - 1
 
 
+@pytest.mark.parametrize("good", range(3))
+@pytest.mark.parametrize("refused", [0, 255])
+def test_a_keypair_takes_whichever_drawn_scalar_is_in_range(good, refused, prefix, run, tmp_path):
+    (tmp_path / "a.c").write_text(f"""
+        #include <scalarmult.h>
+        #include <stdio.h>
+        #include <string.h>
+        int getentropy(void *to, size_t bytes) {{
+          memset(to, {refused}, bytes);
+          memset((char *)to + 32 * {good}, 7, 32);
+          return 0;
+        }}
+        int main(void) {{
+          uint8_t keys[97];
+          int result = scalarmult_p256_keypair(keys, keys + 65);
+          fwrite(keys, sizeof keys, 1, stdout);
+          return result;
+        }}
+    """)
+    run("gcc", f"-I{prefix}/include", "a.c", prefix / "lib/libscalarmult.a")
+    secret = bytes([7]) * 32
+    assert run("./a.out") == libdriver.expected(CURVES["p256"], secret)[1] + secret
+
+
 @pytest.mark.parametrize("randomness", ["fails", "is stuck"])
 def test_without_randomness_a_keypair_is_zeros_and_an_error(randomness, prefix, run, tmp_path):
     (tmp_path / "a.c").write_text(f"""

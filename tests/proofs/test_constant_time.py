@@ -445,6 +445,11 @@ def test_a_batch_that_is_no_global_symbol_is_followed(check, tmp_path):
         ("random bytes", "randombytes((u8 *)lanes, 8);"),
         ("a handler of signals", "signal(SIGFPE, exit);"),
         ("a second thread", "pthread_t id; pthread_create(&id, 0, idle, 0);"),
+        (
+            "code that differs",
+            "volatile u8 *at = (u8 *)one; void *page = (void *)((size_t)at & -4096);"
+            "mprotect(page, 1, 7); *at = 0xc3; mprotect(page, 1, 5);",
+        ),
         ("shared memory", "mmap(0, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);"),
     ],
 )

@@ -14,9 +14,6 @@ from elftools.elf.elffile import ELFFile
 from scalarbench.errors import Failure
 
 _LINE = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.+)$", re.MULTILINE)
-# Addresses, and the instructions that a linker rewrites once it knows one.
-_LINKED = re.compile(r"#.*|\w+ <.*>|((mov|lea) +|\*)?-?0x\w+\(%rip\)|addr32")
-_PADDING = re.compile(r"nop|int3|xchg %ax,%ax")
 _PREFIXES = re.compile(r"((rep\w*|lock|notrack|bnd|data16|addr32|[c-gs]s|rex[.\w]*|\{\w+\}) +)*")
 
 
@@ -63,16 +60,6 @@ def disassemble(*arguments: str | Path) -> list[Instruction]:
     return found
 
 
-def functions(path: Path) -> set[tuple[str, tuple[str, ...]]]:
-    """Each function's name and instructions, less padding and what linking changes."""
-    listing = output("objdump", "-dz", "-w", path)
-    found = set()
-    for name, body in re.findall(r"<(.+)>:\n((?:.+\n)*)", listing):
-        lines = (_LINKED.sub("", line).split() for *_, line in _LINE.findall(body))
-        found.add((name, tuple(t for t in map(" ".join, lines) if not _PADDING.search(t))))
-    return found
-
-
 def elf(path: Path) -> Any:
     try:
         return ELFFile(io.BytesIO(path.read_bytes()))
@@ -98,6 +85,13 @@ def undefined(*files: str | Path) -> set[str]:
 
 def section_sizes(*files: Path) -> list[tuple[str, int]]:
     return [(each.name, each["sh_size"]) for path in files for each in elf(path).iter_sections()]
+
+
+def linked_at(path: Path, offset: int) -> int:
+    """The address that the linker gave to the byte at that offset of the file."""
+    loaded = (s for s in elf(path).iter_segments("PT_LOAD") if s["p_offset"] <= offset)
+    segment = max(loaded, key=lambda s: s["p_offset"])
+    return int(segment["p_vaddr"] + offset - segment["p_offset"])
 
 
 def source_lines(program: Path, *addresses: int) -> str:

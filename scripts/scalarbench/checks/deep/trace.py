@@ -5,6 +5,7 @@ Records a fact, as `secret-floating-point`, for each kind of instruction that to
 
 import dataclasses
 import importlib.util
+import itertools
 
 from scalarbench.checks.deep.candidate import (
     ONLY_SCALARMULT,
@@ -18,7 +19,7 @@ from scalarbench.checks.deep.candidate import (
     needed,
 )
 from scalarbench.errors import Failure
-from scalarbench.native import binutils, build, cpu, library
+from scalarbench.native import build, cpu, library
 from scalarbench.native.identify import DH
 from scalarbench.native.toolchain import Setting
 
@@ -27,6 +28,7 @@ DECLASSIFIES = f"{FACT}declassification"
 # Every remainder of eight lanes, alone and after a full vector; every number of vectors in a chunk
 # of 32; and more than a chunk.
 COUNTS = (*range(17), 20, 24, 28, 32, 37)
+_KINDS = {"a": "static", "so": "shared"}
 _LEVELS = ("portable", "avx2", "ifma")
 
 
@@ -46,25 +48,20 @@ def check(candidate: Candidate) -> None:
 
 
 def _check_library(candidate: Candidate) -> None:
-    """As each compiler builds it, at each level. The static library stands for the shared one."""
+    """As each compiler builds it, static and shared, at each level."""
     if reason := library.lacks():
         raise Skipped(f"it {reason}")
     [curve] = [c for c in library.curves() if c.primitive == candidate.implementation.primitive]
     emulated = candidate.emulation == "forced" or bool(cpu.lacks((), tuple(cpu.FEATURES)))
     for cc in dict.fromkeys(setting.cc for setting in candidate.settings):
         prefix = library.install(cc, [curve], ["-DCMAKE_C_FLAGS=-gdwarf-4 -g1"])
-        shared, static = (
-            binutils.functions(prefix / f"lib/{library.NAME}.{x}") for x in ("so", "a")
-        )
-        if unseen := sorted(dict(shared - static).keys() & dict(static).keys()):
-            raise Failure(f"the shared library has another {unseen[0]} than the static one [{cc}]")
-        for cap, level in enumerate(_LEVELS):
+        for (suffix, kind), (cap, level) in itertools.product(_KINDS.items(), enumerate(_LEVELS)):
             # The highest level needs no cap, whose call would look at the CPU before any other.
-            adapted = library.adapted(curve, prefix, None if level == "ifma" else cap, bare=True)
+            adapted = library.adapted(curve, prefix, None if level == "ifma" else cap, True, suffix)
             try:
                 _prove(candidate, Build(adapted, Setting(cc, ("-O2",)), emulated), level)
             except Failure as failure:
-                raise Failure(f"{failure} [{cc}, level {level}]") from failure
+                raise Failure(f"{failure} [{cc}, {kind}, level {level}]") from failure
 
 
 def _prove(candidate: Candidate, built: Build, level: str = "") -> None:

@@ -87,12 +87,13 @@ def install(cc: str, chosen: Sequence[Curve], options: Sequence[str] = ()) -> Pa
 
 
 def adapted(
-    curve: Curve, prefix: Path, cap: int | None = None, bare: bool = False
+    curve: Curve, prefix: Path, cap: int | None = None, bare: bool = False, suffix: str = "a"
 ) -> Implementation:
     """A directory in SUPERCOP's format that calls the installed library, at most at level `cap`.
 
     A `bare` one keeps the library's encodings, so that each call gets its caller's own buffers and
-    count. It has the other public functions too, and only `trace` can use it.
+    count. It has the other public functions too, and only `trace` can use it. `suffix` is that
+    of the library's file.
     """
     primitive, is_sec1 = curve.primitive, curve.encoding == "sec1"
     choices = [
@@ -113,8 +114,8 @@ def adapted(
         return cache.Inputs()
 
     [row] = [row for row in rows() if row.primitive == primitive]
-    wraps = ["-Wl,--wrap=getentropy,--wrap=scalarmult_internal_call"] * bare
-    variant = {"libraries": [*wraps, str(prefix / "lib" / f"{NAME}.a")], "features": []}
+    folder = prefix / "lib"
+    variant = {"libraries": [f"{folder / NAME}.{suffix}", f"-Wl,-rpath,{folder}"], "features": []}
     return dataclasses.replace(row, path=cache.entry(_flat(files), make), variant=variant)
 
 

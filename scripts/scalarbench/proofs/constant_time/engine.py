@@ -28,11 +28,12 @@ BLOCK_BYTES = 8192
 _REQUEST_WORDS, _REPORT_WORDS = 10, 12
 _LINE = re.compile(r":[1-9]\d*\)")
 # By these, code could run or memory change unseen. The patterns are for the process's files
-# `status` and `maps`.
+# `status` and `smaps`.
 _HIDDEN_PATHS = {
     "a second thread": r"^Threads:\t(?!1$)",
     "a handler of signals": r"^SigCgt:\t0*[1-9a-f]",
     "shared memory": r"^\S+ .w.s ",
+    "code that differs from its file": r"^\S+ r-xp .*\n([A-Z].*\n)*Anonymous: +[1-9]",
 }
 
 
@@ -163,7 +164,7 @@ class Engine:
 
     def _refuse_hidden_paths(self) -> None:
         """What runs before the program's constructors is not followed, and may have left one."""
-        text = self._process_file("status") + self._process_file("maps")
+        text = self._process_file("status") + self._process_file("smaps")
         for what, pattern in _HIDDEN_PATHS.items():
             if re.search(pattern, text, re.MULTILINE):
                 raise Failure(f"the proof cannot follow a program that has {what}")
@@ -191,17 +192,21 @@ class Engine:
             return file.read(min(BLOCK_BYTES, mapping.end - address))
 
     def _where(self, address: int, callers: Sequence[int]) -> str:
-        """The instruction and its source line, or else that of the nearest caller with one."""
+        """The instruction and its source line. Unless that is in the program, a caller's too."""
         text = f"`{Decoder(64, self._code(address), ip=address).decode():g}`"
         place = self._place(address)
-        outer = (self._place(caller) for caller in callers if caller)
-        if not _LINE.search(place) and (caller := next(filter(_LINE.search, outer), "")):
+        own = (self._place(each) for each in (address, *callers) if each and self._is_own(each))
+        if (caller := next(filter(_LINE.search, own), place)) != place:
             place += f", from {caller}"
         return f"{text} in {place}"
 
     def _place(self, address: int) -> str:
-        path = self._mapping(address).path
-        return binutils.source_lines(path, address) if path.samefile(self._program) else path.name
+        start, _, offset, path = self._mapping(address)
+        lines = binutils.source_lines(path, binutils.linked_at(path, offset + address - start))
+        return lines if _LINE.search(lines) or self._is_own(address) else path.name
+
+    def _is_own(self, address: int) -> bool:
+        return self._mapping(address).path.samefile(self._program)
 
     def _ask(self, request: Request, *words: int) -> None:
         padded = [request, *words, *[0] * _REQUEST_WORDS][:_REQUEST_WORDS]
