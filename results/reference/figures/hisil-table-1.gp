@@ -9,9 +9,9 @@ do for [i = 1:2] {
   set label 'Variable-base scalar multiplication modulo 2²⁵⁵ − 19' at screen 0.0085, screen 0.9611 font ',10'
   set label 'Time relative to a baseline row, which shows 1.000. Published: Skylake (the authors’ own rows on a' at screen 0.0085, screen 0.9135 font ',8' tc rgb '#555555'
   set label 'Core i9-7900X, the others as cited from other Skylake CPUs); medians. Reference, measured on AMD' at screen 0.0085, screen 0.8703 font ',8' tc rgb '#555555'
-  set label 'EPYC (Zen 4); median cycles; tsc-scaled counter.' at screen 0.0085, screen 0.8270 font ',8' tc rgb '#555555'
+  set label 'EPYC (Zen 5); median cycles; tsc-scaled counter.' at screen 0.0085, screen 0.8270 font ',8' tc rgb '#555555'
   set label 'Published, Skylake' at screen 0.0191, screen 0.7751 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
-  set label 'Measured, Reference, Zen 4' at screen 0.2732, screen 0.7751 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
+  set label 'Measured, Reference, Zen 5' at screen 0.2732, screen 0.7751 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
   set border 3 lw 0.7
   set tics nomirror out scale 0.4
@@ -19,9 +19,9 @@ do for [i = 1:2] {
   set bmargin at screen 0.1297
   set lmargin at screen 0.4540
   set rmargin at screen 0.9702
-  set xrange [0:1.3666]
+  set xrange [0:1.1827]
   set yrange [6.6:-0.6]
-  set xtics 0.5
+  set xtics 0.2
   unset ytics
   set xlabel 'ratio' offset 0, 0.1
   set label 'Hisil et al.: 4x1, AVX2, 10 limbs' at 0, 0 right offset -0.7, 0
@@ -37,24 +37,24 @@ do for [i = 1:2] {
   set label '1.000' at 1, 0.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 0.610 to 0.97617, 0.969 fc rgb '#0072b2' fs solid noborder
   set label '0.976' at 0.97617, 0.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.000 to 1.1328, 1.359 fc rgb '#e69f00' fs solid noborder
-  set label '1.133' at 1.1328, 1.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.000 to 0.90274, 1.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.903' at 0.90274, 1.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 1.610 to 0.84424, 1.969 fc rgb '#0072b2' fs solid noborder
   set label '0.844' at 0.84424, 1.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.000 to 0.96825, 2.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.968' at 0.96825, 2.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.000 to 1.034, 2.359 fc rgb '#e69f00' fs solid noborder
+  set label '1.034' at 1.034, 2.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 2.610 to 0.81812, 2.969 fc rgb '#0072b2' fs solid noborder
   set label '0.818' at 0.81812, 2.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.000 to 0.92771, 3.359 fc rgb '#e69f00' fs solid noborder
-  set label '0.928' at 0.92771, 3.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.000 to 0.94289, 3.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.943' at 0.94289, 3.179 offset 0.4, 0 font ',7.5'
   set object rect from 0, 3.610 to 0.63751, 3.969 fc rgb '#0072b2' fs solid noborder
   set label '0.638' at 0.63751, 3.789 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.000 to 1.1381, 4.359 fc rgb '#e69f00' fs solid noborder
-  set label '1.138' at 1.1381, 4.179 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.805 to 0.88028, 5.164 fc rgb '#e69f00' fs solid noborder
-  set label '0.880' at 0.88028, 4.984 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.805 to 1.1948, 6.164 fc rgb '#e69f00' fs solid noborder
-  set label '1.195' at 1.1948, 5.984 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.000 to 0.68728, 4.359 fc rgb '#e69f00' fs solid noborder
+  set label '0.687' at 0.68728, 4.179 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.805 to 0.91404, 5.164 fc rgb '#e69f00' fs solid noborder
+  set label '0.914' at 0.91404, 4.984 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.805 to 0.77988, 6.164 fc rgb '#e69f00' fs solid noborder
+  set label '0.780' at 0.77988, 5.984 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -66,7 +66,7 @@ set output 'hisil-table-1-bare.pdf'
 reset
 set multiplot
 set label 'Published, Skylake' at screen 0.0261, screen 0.9676 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
-set label 'Measured, Reference, Zen 4' at screen 0.3107, screen 0.9676 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
+set label 'Measured, Reference, Zen 5' at screen 0.3107, screen 0.9676 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
 unset key
 set border 3 lw 0.7
 set tics nomirror out scale 0.4
@@ -74,7 +74,7 @@ set tmargin at screen 0.9136
 set bmargin at screen 0.1620
 set lmargin at screen 0.4888
 set rmargin at screen 0.9594
-set xrange [0:1.4083]
+set xrange [0:1.2188]
 set yrange [6.6:-0.6]
 set xtics 0.5
 unset ytics
@@ -92,24 +92,24 @@ set object rect from 0, 0.000 to 1, 0.359 fc rgb '#e69f00' fs solid noborder
 set label '1.000' at 1, 0.179 offset 0.4, 0 font ',7'
 set object rect from 0, 0.610 to 0.97617, 0.969 fc rgb '#0072b2' fs solid noborder
 set label '0.976' at 0.97617, 0.789 offset 0.4, 0 font ',7'
-set object rect from 0, 1.000 to 1.1328, 1.359 fc rgb '#e69f00' fs solid noborder
-set label '1.133' at 1.1328, 1.179 offset 0.4, 0 font ',7'
+set object rect from 0, 1.000 to 0.90274, 1.359 fc rgb '#e69f00' fs solid noborder
+set label '0.903' at 0.90274, 1.179 offset 0.4, 0 font ',7'
 set object rect from 0, 1.610 to 0.84424, 1.969 fc rgb '#0072b2' fs solid noborder
 set label '0.844' at 0.84424, 1.789 offset 0.4, 0 font ',7'
-set object rect from 0, 2.000 to 0.96825, 2.359 fc rgb '#e69f00' fs solid noborder
-set label '0.968' at 0.96825, 2.179 offset 0.4, 0 font ',7'
+set object rect from 0, 2.000 to 1.034, 2.359 fc rgb '#e69f00' fs solid noborder
+set label '1.034' at 1.034, 2.179 offset 0.4, 0 font ',7'
 set object rect from 0, 2.610 to 0.81812, 2.969 fc rgb '#0072b2' fs solid noborder
 set label '0.818' at 0.81812, 2.789 offset 0.4, 0 font ',7'
-set object rect from 0, 3.000 to 0.92771, 3.359 fc rgb '#e69f00' fs solid noborder
-set label '0.928' at 0.92771, 3.179 offset 0.4, 0 font ',7'
+set object rect from 0, 3.000 to 0.94289, 3.359 fc rgb '#e69f00' fs solid noborder
+set label '0.943' at 0.94289, 3.179 offset 0.4, 0 font ',7'
 set object rect from 0, 3.610 to 0.63751, 3.969 fc rgb '#0072b2' fs solid noborder
 set label '0.638' at 0.63751, 3.789 offset 0.4, 0 font ',7'
-set object rect from 0, 4.000 to 1.1381, 4.359 fc rgb '#e69f00' fs solid noborder
-set label '1.138' at 1.1381, 4.179 offset 0.4, 0 font ',7'
-set object rect from 0, 4.805 to 0.88028, 5.164 fc rgb '#e69f00' fs solid noborder
-set label '0.880' at 0.88028, 4.984 offset 0.4, 0 font ',7'
-set object rect from 0, 5.805 to 1.1948, 6.164 fc rgb '#e69f00' fs solid noborder
-set label '1.195' at 1.1948, 5.984 offset 0.4, 0 font ',7'
+set object rect from 0, 4.000 to 0.68728, 4.359 fc rgb '#e69f00' fs solid noborder
+set label '0.687' at 0.68728, 4.179 offset 0.4, 0 font ',7'
+set object rect from 0, 4.805 to 0.91404, 5.164 fc rgb '#e69f00' fs solid noborder
+set label '0.914' at 0.91404, 4.984 offset 0.4, 0 font ',7'
+set object rect from 0, 5.805 to 0.77988, 6.164 fc rgb '#e69f00' fs solid noborder
+set label '0.780' at 0.77988, 5.984 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'P-256, variable base' at screen 0.0085, screen 0.9425 font ',10'
-  set label 'Reference, measured on AMD EPYC (Zen 4); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8723 font ',8' tc rgb '#555555'
+  set label 'Reference, measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.8723 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.7957 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.7957 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1916
   set lmargin at screen 0.1834
   set rmargin at screen 0.9702
-  set xrange [0:267.54]
+  set xrange [0:217.03]
   set yrange [7.6:-0.6]
   set xtics 50
   unset ytics
@@ -27,25 +27,25 @@ do for [i = 1:2] {
   set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
   set label 's2n-bignum' at 0, 3 right offset -0.7, 0
   set label 'aws-lc' at 0, 4 right offset -0.7, 0
-  set label 'openssl-3.5' at 0, 5 right offset -0.7, 0
-  set label 'openssl' at 0, 6 right offset -0.7, 0
+  set label 'openssl' at 0, 5 right offset -0.7, 0
+  set label 'openssl-3.5' at 0, 6 right offset -0.7, 0
   set label 'portable-5limb' at 0, 7 right offset -0.7, 0
-  set object rect from 0, -0.390 to 53.302, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '53,302' at 53.302, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 53.523, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '53,523' at 53.523, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 84.591, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '84,591' at 84.591, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 154.13, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '154,130' at 154.13, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 156.29, 4.328 fc rgb '#e69f00' fs solid noborder
-  set label '156,290' at 156.29, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 162.91, 5.328 fc rgb '#e69f00' fs solid noborder
-  set label '162,906' at 162.91, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 163.34, 6.328 fc rgb '#e69f00' fs solid noborder
-  set label '163,340' at 163.34, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 237.8, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '237,801' at 237.8, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 54.93, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '54,930' at 54.93, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 55.213, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '55,213' at 55.213, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 81.394, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '81,394' at 81.394, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 118.38, 3.328 fc rgb '#e69f00' fs solid noborder
+  set label '118,375' at 118.38, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 120.49, 4.328 fc rgb '#e69f00' fs solid noborder
+  set label '120,488' at 120.49, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 128.73, 5.328 fc rgb '#e69f00' fs solid noborder
+  set label '128,732' at 128.73, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 129.19, 6.328 fc rgb '#e69f00' fs solid noborder
+  set label '129,195' at 129.19, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 192.91, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '192,907' at 192.91, 6.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -65,7 +65,7 @@ set tmargin at screen 0.8775
 set bmargin at screen 0.2297
 set lmargin at screen 0.2021
 set rmargin at screen 0.9594
-set xrange [0:272]
+set xrange [0:220.65]
 set yrange [7.6:-0.6]
 set xtics 50
 unset ytics
@@ -75,25 +75,25 @@ set label 'libscalarmult' at 0, 1 right offset -0.7, 0
 set label 'fma-4x1-6limb' at 0, 2 right offset -0.7, 0
 set label 's2n-bignum' at 0, 3 right offset -0.7, 0
 set label 'aws-lc' at 0, 4 right offset -0.7, 0
-set label 'openssl-3.5' at 0, 5 right offset -0.7, 0
-set label 'openssl' at 0, 6 right offset -0.7, 0
+set label 'openssl' at 0, 5 right offset -0.7, 0
+set label 'openssl-3.5' at 0, 6 right offset -0.7, 0
 set label 'portable-5limb' at 0, 7 right offset -0.7, 0
-set object rect from 0, -0.390 to 53.302, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '53,302' at 53.302, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 53.523, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '53,523' at 53.523, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 84.591, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '84,591' at 84.591, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 154.13, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '154,130' at 154.13, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 156.29, 4.328 fc rgb '#e69f00' fs solid noborder
-set label '156,290' at 156.29, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 162.91, 5.328 fc rgb '#e69f00' fs solid noborder
-set label '162,906' at 162.91, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 163.34, 6.328 fc rgb '#e69f00' fs solid noborder
-set label '163,340' at 163.34, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 237.8, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '237,801' at 237.8, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 54.93, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '54,930' at 54.93, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 55.213, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '55,213' at 55.213, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 81.394, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '81,394' at 81.394, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 118.38, 3.328 fc rgb '#e69f00' fs solid noborder
+set label '118,375' at 118.38, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 120.49, 4.328 fc rgb '#e69f00' fs solid noborder
+set label '120,488' at 120.49, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 128.73, 5.328 fc rgb '#e69f00' fs solid noborder
+set label '128,732' at 128.73, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 129.19, 6.328 fc rgb '#e69f00' fs solid noborder
+set label '129,195' at 129.19, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 192.91, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '192,907' at 192.91, 6.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

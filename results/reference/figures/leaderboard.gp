@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'X25519, variable base' at screen 0.0085, screen 0.9733 font ',10'
-  set label 'Reference, measured on AMD EPYC (Zen 4); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9406 font ',8' tc rgb '#555555'
+  set label 'Reference, measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9406 font ',8' tc rgb '#555555'
   set label 'this suite' at screen 0.0191, screen 0.9049 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'other software' at screen 0.1830, screen 0.9049 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   unset key
@@ -17,89 +17,89 @@ do for [i = 1:2] {
   set bmargin at screen 0.0891
   set lmargin at screen 0.2623
   set rmargin at screen 0.9702
-  set xrange [0:278.09]
+  set xrange [0:202.55]
   set yrange [25.6:-0.6]
   set xtics 50
   unset ytics
   set xlabel 'thousands of cycles' offset 0, 0.1
-  set label 'ifma-4x1-5limb' at 0, 0 right offset -0.7, 0
+  set label 'ifma-8x1-5limb' at 0, 0 right offset -0.7, 0
   set label 'libscalarmult' at 0, 1 right offset -0.7, 0
-  set label 'lib25519-ifma' at 0, 2 right offset -0.7, 0
-  set label 'lib25519-ifma-hey' at 0, 3 right offset -0.7, 0
-  set label 'ifma-8x1-5limb' at 0, 4 right offset -0.7, 0
-  set label 'fma-4x1-6limb' at 0, 5 right offset -0.7, 0
-  set label 'avx2-2x2-10limb' at 0, 6 right offset -0.7, 0
-  set label 'avx2-4x1-10limb-ns' at 0, 7 right offset -0.7, 0
-  set label 'lib25519-avx2' at 0, 8 right offset -0.7, 0
-  set label 'avx2-4x1-9limb' at 0, 9 right offset -0.7, 0
-  set label 'avx2-4x1-10limb' at 0, 10 right offset -0.7, 0
-  set label 'mulx-4limb' at 0, 11 right offset -0.7, 0
-  set label 'avx512-4x2-10limb' at 0, 12 right offset -0.7, 0
-  set label 'aws-lc' at 0, 13 right offset -0.7, 0
-  set label 's2n-bignum' at 0, 14 right offset -0.7, 0
-  set label 'fma-2x2-12limb' at 0, 15 right offset -0.7, 0
-  set label 'avx512-2x4-10limb' at 0, 16 right offset -0.7, 0
-  set label 'sandy2x' at 0, 17 right offset -0.7, 0
-  set label 'libsodium' at 0, 18 right offset -0.7, 0
-  set label 'openssl' at 0, 19 right offset -0.7, 0
-  set label 'openssl-3.5' at 0, 20 right offset -0.7, 0
-  set label 'portable-radix51' at 0, 21 right offset -0.7, 0
-  set label 'portable-radix51-comb' at 0, 22 right offset -0.7, 0
-  set label 'portable-radix51-gs' at 0, 23 right offset -0.7, 0
-  set label 'amd64-51' at 0, 24 right offset -0.7, 0
+  set label 'ifma-4x1-5limb' at 0, 2 right offset -0.7, 0
+  set label 'avx512-4x2-10limb' at 0, 3 right offset -0.7, 0
+  set label 'fma-4x1-6limb' at 0, 4 right offset -0.7, 0
+  set label 'avx512-2x4-10limb' at 0, 5 right offset -0.7, 0
+  set label 'lib25519-ifma' at 0, 6 right offset -0.7, 0
+  set label 'mulx-4limb' at 0, 7 right offset -0.7, 0
+  set label 'avx2-2x2-10limb' at 0, 8 right offset -0.7, 0
+  set label 'lib25519-ifma-hey' at 0, 9 right offset -0.7, 0
+  set label 's2n-bignum' at 0, 10 right offset -0.7, 0
+  set label 'aws-lc' at 0, 11 right offset -0.7, 0
+  set label 'avx2-4x1-10limb-ns' at 0, 12 right offset -0.7, 0
+  set label 'lib25519-avx2' at 0, 13 right offset -0.7, 0
+  set label 'avx2-4x1-10limb' at 0, 14 right offset -0.7, 0
+  set label 'avx2-4x1-9limb' at 0, 15 right offset -0.7, 0
+  set label 'fma-2x2-12limb' at 0, 16 right offset -0.7, 0
+  set label 'portable-radix51' at 0, 17 right offset -0.7, 0
+  set label 'portable-radix51-comb' at 0, 18 right offset -0.7, 0
+  set label 'openssl-3.5' at 0, 19 right offset -0.7, 0
+  set label 'openssl' at 0, 20 right offset -0.7, 0
+  set label 'amd64-51' at 0, 21 right offset -0.7, 0
+  set label 'portable-radix51-gs' at 0, 22 right offset -0.7, 0
+  set label 'sandy2x' at 0, 23 right offset -0.7, 0
+  set label 'libsodium' at 0, 24 right offset -0.7, 0
   set label 'portable-10limb' at 0, 25 right offset -0.7, 0
-  set object rect from 0, -0.390 to 42.886, 0.328 fc rgb '#0072b2' fs solid noborder
-  set label '42,886' at 42.886, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 42.966, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '42,966' at 42.966, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 53.664, 2.328 fc rgb '#e69f00' fs solid noborder
-  set label '53,664' at 53.664, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 53.93, 3.328 fc rgb '#e69f00' fs solid noborder
-  set label '53,930' at 53.93, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 54.631, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '54,631' at 54.631, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 56.185, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '56,185' at 56.185, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 67.322, 6.328 fc rgb '#0072b2' fs solid noborder
-  set label '67,322' at 67.322, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 70.949, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '70,949' at 70.949, 6.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 7.610 to 71.094, 8.328 fc rgb '#e69f00' fs solid noborder
-  set label '71,094' at 71.094, 7.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 8.610 to 74.05, 9.328 fc rgb '#0072b2' fs solid noborder
-  set label '74,050' at 74.05, 8.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 9.610 to 76.478, 10.328 fc rgb '#0072b2' fs solid noborder
-  set label '76,478' at 76.478, 9.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 10.610 to 86.637, 11.328 fc rgb '#0072b2' fs solid noborder
-  set label '86,637' at 86.637, 10.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 11.610 to 87.037, 12.328 fc rgb '#0072b2' fs solid noborder
-  set label '87,037' at 87.037, 11.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 12.610 to 87.35, 13.328 fc rgb '#e69f00' fs solid noborder
-  set label '87,350' at 87.35, 12.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 13.610 to 88.274, 14.328 fc rgb '#e69f00' fs solid noborder
-  set label '88,274' at 88.274, 13.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 14.610 to 89.711, 15.328 fc rgb '#0072b2' fs solid noborder
-  set label '89,711' at 89.711, 14.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 15.610 to 91.374, 16.328 fc rgb '#0072b2' fs solid noborder
-  set label '91,374' at 91.374, 15.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 16.610 to 109.71, 17.328 fc rgb '#e69f00' fs solid noborder
-  set label '109,712' at 109.71, 16.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 17.610 to 109.74, 18.328 fc rgb '#e69f00' fs solid noborder
-  set label '109,742' at 109.74, 17.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 18.610 to 114.38, 19.328 fc rgb '#e69f00' fs solid noborder
-  set label '114,379' at 114.38, 18.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 19.610 to 115.25, 20.328 fc rgb '#e69f00' fs solid noborder
-  set label '115,250' at 115.25, 19.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 20.610 to 122.38, 21.328 fc rgb '#0072b2' fs solid noborder
-  set label '122,384' at 122.38, 20.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 21.610 to 122.43, 22.328 fc rgb '#0072b2' fs solid noborder
-  set label '122,431' at 122.43, 21.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 22.610 to 124.41, 23.328 fc rgb '#0072b2' fs solid noborder
-  set label '124,414' at 124.41, 22.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 23.610 to 141.28, 24.328 fc rgb '#e69f00' fs solid noborder
-  set label '141,282' at 141.28, 23.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 24.610 to 243.74, 25.328 fc rgb '#0072b2' fs solid noborder
-  set label '243,738' at 243.74, 24.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 33.356, 0.328 fc rgb '#0072b2' fs solid noborder
+  set label '33,356' at 33.356, -0.031 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 33.44, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '33,440' at 33.44, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 44.725, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '44,725' at 44.725, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 50.23, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '50,230' at 50.23, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 55.713, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '55,713' at 55.713, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 56.998, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '56,998' at 56.998, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 65.834, 6.328 fc rgb '#e69f00' fs solid noborder
+  set label '65,834' at 65.834, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 65.977, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '65,977' at 65.977, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 7.610 to 66.802, 8.328 fc rgb '#0072b2' fs solid noborder
+  set label '66,802' at 66.802, 7.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 8.610 to 67.568, 9.328 fc rgb '#e69f00' fs solid noborder
+  set label '67,568' at 67.568, 8.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 9.610 to 67.939, 10.328 fc rgb '#e69f00' fs solid noborder
+  set label '67,939' at 67.939, 9.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 10.610 to 68.15, 11.328 fc rgb '#e69f00' fs solid noborder
+  set label '68,150' at 68.15, 10.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 11.610 to 68.911, 12.328 fc rgb '#0072b2' fs solid noborder
+  set label '68,911' at 68.911, 11.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 12.610 to 71.288, 13.328 fc rgb '#e69f00' fs solid noborder
+  set label '71,288' at 71.288, 12.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 13.610 to 73.085, 14.328 fc rgb '#0072b2' fs solid noborder
+  set label '73,085' at 73.085, 13.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 14.610 to 75.571, 15.328 fc rgb '#0072b2' fs solid noborder
+  set label '75,571' at 75.571, 14.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 15.610 to 87.369, 16.328 fc rgb '#0072b2' fs solid noborder
+  set label '87,369' at 87.369, 15.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 16.610 to 94.986, 17.328 fc rgb '#0072b2' fs solid noborder
+  set label '94,986' at 94.986, 16.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 17.610 to 95.118, 18.328 fc rgb '#0072b2' fs solid noborder
+  set label '95,118' at 95.118, 17.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 18.610 to 98.02, 19.328 fc rgb '#e69f00' fs solid noborder
+  set label '98,020' at 98.02, 18.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 19.610 to 98.627, 20.328 fc rgb '#e69f00' fs solid noborder
+  set label '98,627' at 98.627, 19.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 20.610 to 102.71, 21.328 fc rgb '#e69f00' fs solid noborder
+  set label '102,713' at 102.71, 20.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 21.610 to 103.84, 22.328 fc rgb '#0072b2' fs solid noborder
+  set label '103,842' at 103.84, 21.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 22.610 to 114.65, 23.328 fc rgb '#e69f00' fs solid noborder
+  set label '114,654' at 114.65, 22.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 23.610 to 114.82, 24.328 fc rgb '#e69f00' fs solid noborder
+  set label '114,821' at 114.82, 23.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 24.610 to 177.52, 25.328 fc rgb '#0072b2' fs solid noborder
+  set label '177,525' at 177.52, 24.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -119,89 +119,89 @@ set tmargin at screen 0.9485
 set bmargin at screen 0.0966
 set lmargin at screen 0.2857
 set rmargin at screen 0.9594
-set xrange [0:283.86]
+set xrange [0:206.75]
 set yrange [25.6:-0.6]
 set xtics 50
 unset ytics
 set xlabel 'thousands of cycles' offset 0, 0.1
-set label 'ifma-4x1-5limb' at 0, 0 right offset -0.7, 0
+set label 'ifma-8x1-5limb' at 0, 0 right offset -0.7, 0
 set label 'libscalarmult' at 0, 1 right offset -0.7, 0
-set label 'lib25519-ifma' at 0, 2 right offset -0.7, 0
-set label 'lib25519-ifma-hey' at 0, 3 right offset -0.7, 0
-set label 'ifma-8x1-5limb' at 0, 4 right offset -0.7, 0
-set label 'fma-4x1-6limb' at 0, 5 right offset -0.7, 0
-set label 'avx2-2x2-10limb' at 0, 6 right offset -0.7, 0
-set label 'avx2-4x1-10limb-ns' at 0, 7 right offset -0.7, 0
-set label 'lib25519-avx2' at 0, 8 right offset -0.7, 0
-set label 'avx2-4x1-9limb' at 0, 9 right offset -0.7, 0
-set label 'avx2-4x1-10limb' at 0, 10 right offset -0.7, 0
-set label 'mulx-4limb' at 0, 11 right offset -0.7, 0
-set label 'avx512-4x2-10limb' at 0, 12 right offset -0.7, 0
-set label 'aws-lc' at 0, 13 right offset -0.7, 0
-set label 's2n-bignum' at 0, 14 right offset -0.7, 0
-set label 'fma-2x2-12limb' at 0, 15 right offset -0.7, 0
-set label 'avx512-2x4-10limb' at 0, 16 right offset -0.7, 0
-set label 'sandy2x' at 0, 17 right offset -0.7, 0
-set label 'libsodium' at 0, 18 right offset -0.7, 0
-set label 'openssl' at 0, 19 right offset -0.7, 0
-set label 'openssl-3.5' at 0, 20 right offset -0.7, 0
-set label 'portable-radix51' at 0, 21 right offset -0.7, 0
-set label 'portable-radix51-comb' at 0, 22 right offset -0.7, 0
-set label 'portable-radix51-gs' at 0, 23 right offset -0.7, 0
-set label 'amd64-51' at 0, 24 right offset -0.7, 0
+set label 'ifma-4x1-5limb' at 0, 2 right offset -0.7, 0
+set label 'avx512-4x2-10limb' at 0, 3 right offset -0.7, 0
+set label 'fma-4x1-6limb' at 0, 4 right offset -0.7, 0
+set label 'avx512-2x4-10limb' at 0, 5 right offset -0.7, 0
+set label 'lib25519-ifma' at 0, 6 right offset -0.7, 0
+set label 'mulx-4limb' at 0, 7 right offset -0.7, 0
+set label 'avx2-2x2-10limb' at 0, 8 right offset -0.7, 0
+set label 'lib25519-ifma-hey' at 0, 9 right offset -0.7, 0
+set label 's2n-bignum' at 0, 10 right offset -0.7, 0
+set label 'aws-lc' at 0, 11 right offset -0.7, 0
+set label 'avx2-4x1-10limb-ns' at 0, 12 right offset -0.7, 0
+set label 'lib25519-avx2' at 0, 13 right offset -0.7, 0
+set label 'avx2-4x1-10limb' at 0, 14 right offset -0.7, 0
+set label 'avx2-4x1-9limb' at 0, 15 right offset -0.7, 0
+set label 'fma-2x2-12limb' at 0, 16 right offset -0.7, 0
+set label 'portable-radix51' at 0, 17 right offset -0.7, 0
+set label 'portable-radix51-comb' at 0, 18 right offset -0.7, 0
+set label 'openssl-3.5' at 0, 19 right offset -0.7, 0
+set label 'openssl' at 0, 20 right offset -0.7, 0
+set label 'amd64-51' at 0, 21 right offset -0.7, 0
+set label 'portable-radix51-gs' at 0, 22 right offset -0.7, 0
+set label 'sandy2x' at 0, 23 right offset -0.7, 0
+set label 'libsodium' at 0, 24 right offset -0.7, 0
 set label 'portable-10limb' at 0, 25 right offset -0.7, 0
-set object rect from 0, -0.390 to 42.886, 0.328 fc rgb '#0072b2' fs solid noborder
-set label '42,886' at 42.886, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 42.966, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '42,966' at 42.966, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 53.664, 2.328 fc rgb '#e69f00' fs solid noborder
-set label '53,664' at 53.664, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 53.93, 3.328 fc rgb '#e69f00' fs solid noborder
-set label '53,930' at 53.93, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 54.631, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '54,631' at 54.631, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 56.185, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '56,185' at 56.185, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 67.322, 6.328 fc rgb '#0072b2' fs solid noborder
-set label '67,322' at 67.322, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 70.949, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '70,949' at 70.949, 6.969 offset 0.4, 0 font ',7'
-set object rect from 0, 7.610 to 71.094, 8.328 fc rgb '#e69f00' fs solid noborder
-set label '71,094' at 71.094, 7.969 offset 0.4, 0 font ',7'
-set object rect from 0, 8.610 to 74.05, 9.328 fc rgb '#0072b2' fs solid noborder
-set label '74,050' at 74.05, 8.969 offset 0.4, 0 font ',7'
-set object rect from 0, 9.610 to 76.478, 10.328 fc rgb '#0072b2' fs solid noborder
-set label '76,478' at 76.478, 9.969 offset 0.4, 0 font ',7'
-set object rect from 0, 10.610 to 86.637, 11.328 fc rgb '#0072b2' fs solid noborder
-set label '86,637' at 86.637, 10.969 offset 0.4, 0 font ',7'
-set object rect from 0, 11.610 to 87.037, 12.328 fc rgb '#0072b2' fs solid noborder
-set label '87,037' at 87.037, 11.969 offset 0.4, 0 font ',7'
-set object rect from 0, 12.610 to 87.35, 13.328 fc rgb '#e69f00' fs solid noborder
-set label '87,350' at 87.35, 12.969 offset 0.4, 0 font ',7'
-set object rect from 0, 13.610 to 88.274, 14.328 fc rgb '#e69f00' fs solid noborder
-set label '88,274' at 88.274, 13.969 offset 0.4, 0 font ',7'
-set object rect from 0, 14.610 to 89.711, 15.328 fc rgb '#0072b2' fs solid noborder
-set label '89,711' at 89.711, 14.969 offset 0.4, 0 font ',7'
-set object rect from 0, 15.610 to 91.374, 16.328 fc rgb '#0072b2' fs solid noborder
-set label '91,374' at 91.374, 15.969 offset 0.4, 0 font ',7'
-set object rect from 0, 16.610 to 109.71, 17.328 fc rgb '#e69f00' fs solid noborder
-set label '109,712' at 109.71, 16.969 offset 0.4, 0 font ',7'
-set object rect from 0, 17.610 to 109.74, 18.328 fc rgb '#e69f00' fs solid noborder
-set label '109,742' at 109.74, 17.969 offset 0.4, 0 font ',7'
-set object rect from 0, 18.610 to 114.38, 19.328 fc rgb '#e69f00' fs solid noborder
-set label '114,379' at 114.38, 18.969 offset 0.4, 0 font ',7'
-set object rect from 0, 19.610 to 115.25, 20.328 fc rgb '#e69f00' fs solid noborder
-set label '115,250' at 115.25, 19.969 offset 0.4, 0 font ',7'
-set object rect from 0, 20.610 to 122.38, 21.328 fc rgb '#0072b2' fs solid noborder
-set label '122,384' at 122.38, 20.969 offset 0.4, 0 font ',7'
-set object rect from 0, 21.610 to 122.43, 22.328 fc rgb '#0072b2' fs solid noborder
-set label '122,431' at 122.43, 21.969 offset 0.4, 0 font ',7'
-set object rect from 0, 22.610 to 124.41, 23.328 fc rgb '#0072b2' fs solid noborder
-set label '124,414' at 124.41, 22.969 offset 0.4, 0 font ',7'
-set object rect from 0, 23.610 to 141.28, 24.328 fc rgb '#e69f00' fs solid noborder
-set label '141,282' at 141.28, 23.969 offset 0.4, 0 font ',7'
-set object rect from 0, 24.610 to 243.74, 25.328 fc rgb '#0072b2' fs solid noborder
-set label '243,738' at 243.74, 24.969 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 33.356, 0.328 fc rgb '#0072b2' fs solid noborder
+set label '33,356' at 33.356, -0.031 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 33.44, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '33,440' at 33.44, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 44.725, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '44,725' at 44.725, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 50.23, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '50,230' at 50.23, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 55.713, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '55,713' at 55.713, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 56.998, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '56,998' at 56.998, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 65.834, 6.328 fc rgb '#e69f00' fs solid noborder
+set label '65,834' at 65.834, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 65.977, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '65,977' at 65.977, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 7.610 to 66.802, 8.328 fc rgb '#0072b2' fs solid noborder
+set label '66,802' at 66.802, 7.969 offset 0.4, 0 font ',7'
+set object rect from 0, 8.610 to 67.568, 9.328 fc rgb '#e69f00' fs solid noborder
+set label '67,568' at 67.568, 8.969 offset 0.4, 0 font ',7'
+set object rect from 0, 9.610 to 67.939, 10.328 fc rgb '#e69f00' fs solid noborder
+set label '67,939' at 67.939, 9.969 offset 0.4, 0 font ',7'
+set object rect from 0, 10.610 to 68.15, 11.328 fc rgb '#e69f00' fs solid noborder
+set label '68,150' at 68.15, 10.969 offset 0.4, 0 font ',7'
+set object rect from 0, 11.610 to 68.911, 12.328 fc rgb '#0072b2' fs solid noborder
+set label '68,911' at 68.911, 11.969 offset 0.4, 0 font ',7'
+set object rect from 0, 12.610 to 71.288, 13.328 fc rgb '#e69f00' fs solid noborder
+set label '71,288' at 71.288, 12.969 offset 0.4, 0 font ',7'
+set object rect from 0, 13.610 to 73.085, 14.328 fc rgb '#0072b2' fs solid noborder
+set label '73,085' at 73.085, 13.969 offset 0.4, 0 font ',7'
+set object rect from 0, 14.610 to 75.571, 15.328 fc rgb '#0072b2' fs solid noborder
+set label '75,571' at 75.571, 14.969 offset 0.4, 0 font ',7'
+set object rect from 0, 15.610 to 87.369, 16.328 fc rgb '#0072b2' fs solid noborder
+set label '87,369' at 87.369, 15.969 offset 0.4, 0 font ',7'
+set object rect from 0, 16.610 to 94.986, 17.328 fc rgb '#0072b2' fs solid noborder
+set label '94,986' at 94.986, 16.969 offset 0.4, 0 font ',7'
+set object rect from 0, 17.610 to 95.118, 18.328 fc rgb '#0072b2' fs solid noborder
+set label '95,118' at 95.118, 17.969 offset 0.4, 0 font ',7'
+set object rect from 0, 18.610 to 98.02, 19.328 fc rgb '#e69f00' fs solid noborder
+set label '98,020' at 98.02, 18.969 offset 0.4, 0 font ',7'
+set object rect from 0, 19.610 to 98.627, 20.328 fc rgb '#e69f00' fs solid noborder
+set label '98,627' at 98.627, 19.969 offset 0.4, 0 font ',7'
+set object rect from 0, 20.610 to 102.71, 21.328 fc rgb '#e69f00' fs solid noborder
+set label '102,713' at 102.71, 20.969 offset 0.4, 0 font ',7'
+set object rect from 0, 21.610 to 103.84, 22.328 fc rgb '#0072b2' fs solid noborder
+set label '103,842' at 103.84, 21.969 offset 0.4, 0 font ',7'
+set object rect from 0, 22.610 to 114.65, 23.328 fc rgb '#e69f00' fs solid noborder
+set label '114,654' at 114.65, 22.969 offset 0.4, 0 font ',7'
+set object rect from 0, 23.610 to 114.82, 24.328 fc rgb '#e69f00' fs solid noborder
+set label '114,821' at 114.82, 23.969 offset 0.4, 0 font ',7'
+set object rect from 0, 24.610 to 177.52, 25.328 fc rgb '#0072b2' fs solid noborder
+set label '177,525' at 177.52, 24.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

@@ -7,9 +7,9 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'X25519 beside other curves at about 128 bits of security' at screen 0.0085, screen 0.9460 font ',10'
-  set label 'Time relative to a baseline row, which shows 1.000. Reference, measured on AMD EPYC (Zen 4); median' at screen 0.0085, screen 0.8800 font ',8' tc rgb '#555555'
+  set label 'Time relative to a baseline row, which shows 1.000. Reference, measured on AMD EPYC (Zen 5); median' at screen 0.0085, screen 0.8800 font ',8' tc rgb '#555555'
   set label 'cycles; tsc-scaled counter.' at screen 0.0085, screen 0.8199 font ',8' tc rgb '#555555'
-  set label 'Measured, Reference, Zen 4' at screen 0.0191, screen 0.7479 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
+  set label 'Measured, Reference, Zen 5' at screen 0.0191, screen 0.7479 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   unset key
   set border 3 lw 0.7
   set tics nomirror out scale 0.4
@@ -17,7 +17,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1801
   set lmargin at screen 0.6232
   set rmargin at screen 0.9702
-  set xrange [0:1.7883]
+  set xrange [0:1.4226]
   set yrange [7.6:-0.6]
   set xtics 0.5
   unset ytics
@@ -32,20 +32,20 @@ do for [i = 1:2] {
   set label 'Kummer surface: kumfp127g (constant time not claimed)' at 0, 7 right offset -0.7, 0
   set object rect from 0, -0.390 to 1, 0.328 fc rgb '#0072b2' fs solid noborder
   set label '1.000' at 1, -0.031 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 0.76331, 1.328 fc rgb '#0072b2' fs solid noborder
-  set label '0.763' at 0.76331, 0.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 0.56407, 2.328 fc rgb '#0072b2' fs solid noborder
-  set label '0.564' at 0.56407, 1.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 0.53451, 3.328 fc rgb '#0072b2' fs solid noborder
-  set label '0.535' at 0.53451, 2.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.610 to 0.83652, 4.328 fc rgb '#0072b2' fs solid noborder
-  set label '0.837' at 0.83652, 3.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 0.7545, 5.328 fc rgb '#0072b2' fs solid noborder
-  set label '0.754' at 0.7545, 4.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.610 to 0.92908, 6.328 fc rgb '#0072b2' fs solid noborder
-  set label '0.929' at 0.92908, 5.969 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 6.610 to 1.4539, 7.328 fc rgb '#0072b2' fs solid noborder
-  set label '1.454' at 1.4539, 6.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 0.59871, 1.328 fc rgb '#0072b2' fs solid noborder
+  set label '0.599' at 0.59871, 0.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 0.62771, 2.328 fc rgb '#0072b2' fs solid noborder
+  set label '0.628' at 0.62771, 1.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 0.56744, 3.328 fc rgb '#0072b2' fs solid noborder
+  set label '0.567' at 0.56744, 2.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.610 to 0.79304, 4.328 fc rgb '#0072b2' fs solid noborder
+  set label '0.793' at 0.79304, 3.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 0.75281, 5.328 fc rgb '#0072b2' fs solid noborder
+  set label '0.753' at 0.75281, 4.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.610 to 0.9149, 6.328 fc rgb '#0072b2' fs solid noborder
+  set label '0.915' at 0.9149, 5.969 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 6.610 to 1.1566, 7.328 fc rgb '#0072b2' fs solid noborder
+  set label '1.157' at 1.1566, 6.969 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -56,7 +56,7 @@ set terminal pdfcairo size 4.792in,1.834in noenhanced font 'sans-serif,7' backgr
 set output 'other-curves-bare.pdf'
 reset
 set multiplot
-set label 'Measured, Reference, Zen 4' at screen 0.0261, screen 0.9541 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
+set label 'Measured, Reference, Zen 5' at screen 0.0261, screen 0.9541 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
 unset key
 set border 3 lw 0.7
 set tics nomirror out scale 0.4
@@ -64,7 +64,7 @@ set tmargin at screen 0.8775
 set bmargin at screen 0.2297
 set lmargin at screen 0.6681
 set rmargin at screen 0.9594
-set xrange [0:1.9253]
+set xrange [0:1.5315]
 set yrange [7.6:-0.6]
 set xtics 1
 unset ytics
@@ -79,20 +79,20 @@ set label 'Kummer surface: kummer' at 0, 6 right offset -0.7, 0
 set label 'Kummer surface: kumfp127g (constant time not claimed)' at 0, 7 right offset -0.7, 0
 set object rect from 0, -0.390 to 1, 0.328 fc rgb '#0072b2' fs solid noborder
 set label '1.000' at 1, -0.031 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 0.76331, 1.328 fc rgb '#0072b2' fs solid noborder
-set label '0.763' at 0.76331, 0.969 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 0.56407, 2.328 fc rgb '#0072b2' fs solid noborder
-set label '0.564' at 0.56407, 1.969 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 0.53451, 3.328 fc rgb '#0072b2' fs solid noborder
-set label '0.535' at 0.53451, 2.969 offset 0.4, 0 font ',7'
-set object rect from 0, 3.610 to 0.83652, 4.328 fc rgb '#0072b2' fs solid noborder
-set label '0.837' at 0.83652, 3.969 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 0.7545, 5.328 fc rgb '#0072b2' fs solid noborder
-set label '0.754' at 0.7545, 4.969 offset 0.4, 0 font ',7'
-set object rect from 0, 5.610 to 0.92908, 6.328 fc rgb '#0072b2' fs solid noborder
-set label '0.929' at 0.92908, 5.969 offset 0.4, 0 font ',7'
-set object rect from 0, 6.610 to 1.4539, 7.328 fc rgb '#0072b2' fs solid noborder
-set label '1.454' at 1.4539, 6.969 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 0.59871, 1.328 fc rgb '#0072b2' fs solid noborder
+set label '0.599' at 0.59871, 0.969 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 0.62771, 2.328 fc rgb '#0072b2' fs solid noborder
+set label '0.628' at 0.62771, 1.969 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 0.56744, 3.328 fc rgb '#0072b2' fs solid noborder
+set label '0.567' at 0.56744, 2.969 offset 0.4, 0 font ',7'
+set object rect from 0, 3.610 to 0.79304, 4.328 fc rgb '#0072b2' fs solid noborder
+set label '0.793' at 0.79304, 3.969 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 0.75281, 5.328 fc rgb '#0072b2' fs solid noborder
+set label '0.753' at 0.75281, 4.969 offset 0.4, 0 font ',7'
+set object rect from 0, 5.610 to 0.9149, 6.328 fc rgb '#0072b2' fs solid noborder
+set label '0.915' at 0.9149, 5.969 offset 0.4, 0 font ',7'
+set object rect from 0, 6.610 to 1.1566, 7.328 fc rgb '#0072b2' fs solid noborder
+set label '1.157' at 1.1566, 6.969 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label

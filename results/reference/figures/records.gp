@@ -7,7 +7,7 @@ do for [i = 1:2] {
   reset
   set multiplot
   set label 'Our fastest constant-time code against the fastest peer' at screen 0.0085, screen 0.9683 font ',10'
-  set label 'Reference, measured on AMD EPYC (Zen 4); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9297 font ',8' tc rgb '#555555'
+  set label 'Reference, measured on AMD EPYC (Zen 5); median cycles; tsc-scaled counter' at screen 0.0085, screen 0.9297 font ',8' tc rgb '#555555'
   set label 'variable base' at screen 0.0191, screen 0.8874 point pt 5 ps 0.7 * dot lc rgb '#0072b2' offset 0.8, -0.15
   set label 'fixed base' at screen 0.2168, screen 0.8874 point pt 5 ps 0.7 * dot lc rgb '#e69f00' offset 0.8, -0.15
   set label 'batch of 8, each' at screen 0.3806, screen 0.8874 point pt 5 ps 0.7 * dot lc rgb '#009e73' offset 0.8, -0.15
@@ -19,7 +19,7 @@ do for [i = 1:2] {
   set bmargin at screen 0.1055
   set lmargin at screen 0.0932
   set rmargin at screen 0.9702
-  set xrange [0:0.87663]
+  set xrange [0:0.81771]
   set yrange [5.6:-0.6]
   set xtics 0.1
   unset ytics
@@ -30,48 +30,48 @@ do for [i = 1:2] {
   set label 'X448' at 0, 3 right offset -0.7, 0
   set label 'E-521' at 0, 4 right offset -0.7, 0
   set label 'P-521' at 0, 5 right offset -0.7, 0
-  set object rect from 0, -0.390 to 0.79917, -0.211 fc rgb '#0072b2' fs solid noborder
-  set label '0.799' at 0.79917, -0.300 offset 0.4, 0 font ',7.5'
-  set object rect from 0, -0.195 to 0.47182, -0.016 fc rgb '#e69f00' fs solid noborder
-  set label '0.472' at 0.47182, -0.105 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.000 to 0.81176, 0.179 fc rgb '#009e73' fs solid noborder
-  set label '0.812' at 0.81176, 0.090 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.195 to 0.29842, 0.374 fc rgb '#cc79a7' fs solid noborder
-  set label '0.298' at 0.29842, 0.285 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.610 to 0.34582, 0.789 fc rgb '#0072b2' fs solid noborder
-  set label '0.346' at 0.34582, 0.700 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 0.805 to 0.5011, 0.984 fc rgb '#e69f00' fs solid noborder
-  set label '0.501' at 0.5011, 0.895 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.000 to 0.53433, 1.179 fc rgb '#009e73' fs solid noborder
-  set label '0.534' at 0.53433, 1.090 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.195 to 0.42727, 1.374 fc rgb '#cc79a7' fs solid noborder
-  set label '0.427' at 0.42727, 1.285 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.610 to 0.25318, 1.789 fc rgb '#0072b2' fs solid noborder
-  set label '0.253' at 0.25318, 1.700 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 1.805 to 0.1535, 1.984 fc rgb '#e69f00' fs solid noborder
-  set label '0.154' at 0.1535, 1.895 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.000 to 0.41601, 2.179 fc rgb '#009e73' fs solid noborder
-  set label '0.416' at 0.41601, 2.090 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.195 to 0.29932, 2.374 fc rgb '#cc79a7' fs solid noborder
-  set label '0.299' at 0.29932, 2.285 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.610 to 0.65826, 2.789 fc rgb '#0072b2' fs solid noborder
-  set label '0.658' at 0.65826, 2.700 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 2.805 to 0.14627, 2.984 fc rgb '#e69f00' fs solid noborder
-  set label '0.146' at 0.14627, 2.895 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.000 to 0.28433, 3.179 fc rgb '#009e73' fs solid noborder
-  set label '0.284' at 0.28433, 3.090 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.195 to 0.06625, 3.374 fc rgb '#cc79a7' fs solid noborder
-  set label '0.066' at 0.06625, 3.285 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 3.902 to 0.2973, 4.082 fc rgb '#0072b2' fs solid noborder
-  set label '0.297' at 0.2973, 3.992 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.610 to 0.3324, 4.789 fc rgb '#0072b2' fs solid noborder
-  set label '0.332' at 0.3324, 4.700 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 4.805 to 0.17729, 4.984 fc rgb '#e69f00' fs solid noborder
-  set label '0.177' at 0.17729, 4.895 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.000 to 0.57692, 5.179 fc rgb '#009e73' fs solid noborder
-  set label '0.577' at 0.57692, 5.090 offset 0.4, 0 font ',7.5'
-  set object rect from 0, 5.195 to 0.44047, 5.374 fc rgb '#cc79a7' fs solid noborder
-  set label '0.440' at 0.44047, 5.285 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.390 to 0.50666, -0.211 fc rgb '#0072b2' fs solid noborder
+  set label '0.507' at 0.50666, -0.300 offset 0.4, 0 font ',7.5'
+  set object rect from 0, -0.195 to 0.37205, -0.016 fc rgb '#e69f00' fs solid noborder
+  set label '0.372' at 0.37205, -0.105 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.000 to 0.7572, 0.179 fc rgb '#009e73' fs solid noborder
+  set label '0.757' at 0.7572, 0.090 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.195 to 0.25646, 0.374 fc rgb '#cc79a7' fs solid noborder
+  set label '0.256' at 0.25646, 0.285 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.610 to 0.46403, 0.789 fc rgb '#0072b2' fs solid noborder
+  set label '0.464' at 0.46403, 0.700 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 0.805 to 0.57529, 0.984 fc rgb '#e69f00' fs solid noborder
+  set label '0.575' at 0.57529, 0.895 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.000 to 0.50516, 1.179 fc rgb '#009e73' fs solid noborder
+  set label '0.505' at 0.50516, 1.090 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.195 to 0.44597, 1.374 fc rgb '#cc79a7' fs solid noborder
+  set label '0.446' at 0.44597, 1.285 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.610 to 0.3047, 1.789 fc rgb '#0072b2' fs solid noborder
+  set label '0.305' at 0.3047, 1.700 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 1.805 to 0.16589, 1.984 fc rgb '#e69f00' fs solid noborder
+  set label '0.166' at 0.16589, 1.895 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.000 to 0.31767, 2.179 fc rgb '#009e73' fs solid noborder
+  set label '0.318' at 0.31767, 2.090 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.195 to 0.22318, 2.374 fc rgb '#cc79a7' fs solid noborder
+  set label '0.223' at 0.22318, 2.285 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.610 to 0.38092, 2.789 fc rgb '#0072b2' fs solid noborder
+  set label '0.381' at 0.38092, 2.700 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 2.805 to 0.076051, 2.984 fc rgb '#e69f00' fs solid noborder
+  set label '0.076' at 0.076051, 2.895 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.000 to 0.13761, 3.179 fc rgb '#009e73' fs solid noborder
+  set label '0.138' at 0.13761, 3.090 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.195 to 0.033043, 3.374 fc rgb '#cc79a7' fs solid noborder
+  set label '0.033' at 0.033043, 3.285 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 3.902 to 0.22031, 4.082 fc rgb '#0072b2' fs solid noborder
+  set label '0.220' at 0.22031, 3.992 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.610 to 0.2518, 4.789 fc rgb '#0072b2' fs solid noborder
+  set label '0.252' at 0.2518, 4.700 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 4.805 to 0.13066, 4.984 fc rgb '#e69f00' fs solid noborder
+  set label '0.131' at 0.13066, 4.895 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.000 to 0.54872, 5.179 fc rgb '#009e73' fs solid noborder
+  set label '0.549' at 0.54872, 5.090 offset 0.4, 0 font ',7.5'
+  set object rect from 0, 5.195 to 0.4067, 5.374 fc rgb '#cc79a7' fs solid noborder
+  set label '0.407' at 0.4067, 5.285 offset 0.4, 0 font ',7.5'
   plot -1
   unset object
   unset label
@@ -93,7 +93,7 @@ set tmargin at screen 0.9031
 set bmargin at screen 0.1118
 set lmargin at screen 0.1065
 set rmargin at screen 0.9594
-set xrange [0:0.88585]
+set xrange [0:0.82631]
 set yrange [5.6:-0.6]
 set xtics 0.2
 unset ytics
@@ -104,48 +104,48 @@ set label 'P-384' at 0, 2 right offset -0.7, 0
 set label 'X448' at 0, 3 right offset -0.7, 0
 set label 'E-521' at 0, 4 right offset -0.7, 0
 set label 'P-521' at 0, 5 right offset -0.7, 0
-set object rect from 0, -0.390 to 0.79917, -0.211 fc rgb '#0072b2' fs solid noborder
-set label '0.799' at 0.79917, -0.300 offset 0.4, 0 font ',7'
-set object rect from 0, -0.195 to 0.47182, -0.016 fc rgb '#e69f00' fs solid noborder
-set label '0.472' at 0.47182, -0.105 offset 0.4, 0 font ',7'
-set object rect from 0, 0.000 to 0.81176, 0.179 fc rgb '#009e73' fs solid noborder
-set label '0.812' at 0.81176, 0.090 offset 0.4, 0 font ',7'
-set object rect from 0, 0.195 to 0.29842, 0.374 fc rgb '#cc79a7' fs solid noborder
-set label '0.298' at 0.29842, 0.285 offset 0.4, 0 font ',7'
-set object rect from 0, 0.610 to 0.34582, 0.789 fc rgb '#0072b2' fs solid noborder
-set label '0.346' at 0.34582, 0.700 offset 0.4, 0 font ',7'
-set object rect from 0, 0.805 to 0.5011, 0.984 fc rgb '#e69f00' fs solid noborder
-set label '0.501' at 0.5011, 0.895 offset 0.4, 0 font ',7'
-set object rect from 0, 1.000 to 0.53433, 1.179 fc rgb '#009e73' fs solid noborder
-set label '0.534' at 0.53433, 1.090 offset 0.4, 0 font ',7'
-set object rect from 0, 1.195 to 0.42727, 1.374 fc rgb '#cc79a7' fs solid noborder
-set label '0.427' at 0.42727, 1.285 offset 0.4, 0 font ',7'
-set object rect from 0, 1.610 to 0.25318, 1.789 fc rgb '#0072b2' fs solid noborder
-set label '0.253' at 0.25318, 1.700 offset 0.4, 0 font ',7'
-set object rect from 0, 1.805 to 0.1535, 1.984 fc rgb '#e69f00' fs solid noborder
-set label '0.154' at 0.1535, 1.895 offset 0.4, 0 font ',7'
-set object rect from 0, 2.000 to 0.41601, 2.179 fc rgb '#009e73' fs solid noborder
-set label '0.416' at 0.41601, 2.090 offset 0.4, 0 font ',7'
-set object rect from 0, 2.195 to 0.29932, 2.374 fc rgb '#cc79a7' fs solid noborder
-set label '0.299' at 0.29932, 2.285 offset 0.4, 0 font ',7'
-set object rect from 0, 2.610 to 0.65826, 2.789 fc rgb '#0072b2' fs solid noborder
-set label '0.658' at 0.65826, 2.700 offset 0.4, 0 font ',7'
-set object rect from 0, 2.805 to 0.14627, 2.984 fc rgb '#e69f00' fs solid noborder
-set label '0.146' at 0.14627, 2.895 offset 0.4, 0 font ',7'
-set object rect from 0, 3.000 to 0.28433, 3.179 fc rgb '#009e73' fs solid noborder
-set label '0.284' at 0.28433, 3.090 offset 0.4, 0 font ',7'
-set object rect from 0, 3.195 to 0.06625, 3.374 fc rgb '#cc79a7' fs solid noborder
-set label '0.066' at 0.06625, 3.285 offset 0.4, 0 font ',7'
-set object rect from 0, 3.902 to 0.2973, 4.082 fc rgb '#0072b2' fs solid noborder
-set label '0.297' at 0.2973, 3.992 offset 0.4, 0 font ',7'
-set object rect from 0, 4.610 to 0.3324, 4.789 fc rgb '#0072b2' fs solid noborder
-set label '0.332' at 0.3324, 4.700 offset 0.4, 0 font ',7'
-set object rect from 0, 4.805 to 0.17729, 4.984 fc rgb '#e69f00' fs solid noborder
-set label '0.177' at 0.17729, 4.895 offset 0.4, 0 font ',7'
-set object rect from 0, 5.000 to 0.57692, 5.179 fc rgb '#009e73' fs solid noborder
-set label '0.577' at 0.57692, 5.090 offset 0.4, 0 font ',7'
-set object rect from 0, 5.195 to 0.44047, 5.374 fc rgb '#cc79a7' fs solid noborder
-set label '0.440' at 0.44047, 5.285 offset 0.4, 0 font ',7'
+set object rect from 0, -0.390 to 0.50666, -0.211 fc rgb '#0072b2' fs solid noborder
+set label '0.507' at 0.50666, -0.300 offset 0.4, 0 font ',7'
+set object rect from 0, -0.195 to 0.37205, -0.016 fc rgb '#e69f00' fs solid noborder
+set label '0.372' at 0.37205, -0.105 offset 0.4, 0 font ',7'
+set object rect from 0, 0.000 to 0.7572, 0.179 fc rgb '#009e73' fs solid noborder
+set label '0.757' at 0.7572, 0.090 offset 0.4, 0 font ',7'
+set object rect from 0, 0.195 to 0.25646, 0.374 fc rgb '#cc79a7' fs solid noborder
+set label '0.256' at 0.25646, 0.285 offset 0.4, 0 font ',7'
+set object rect from 0, 0.610 to 0.46403, 0.789 fc rgb '#0072b2' fs solid noborder
+set label '0.464' at 0.46403, 0.700 offset 0.4, 0 font ',7'
+set object rect from 0, 0.805 to 0.57529, 0.984 fc rgb '#e69f00' fs solid noborder
+set label '0.575' at 0.57529, 0.895 offset 0.4, 0 font ',7'
+set object rect from 0, 1.000 to 0.50516, 1.179 fc rgb '#009e73' fs solid noborder
+set label '0.505' at 0.50516, 1.090 offset 0.4, 0 font ',7'
+set object rect from 0, 1.195 to 0.44597, 1.374 fc rgb '#cc79a7' fs solid noborder
+set label '0.446' at 0.44597, 1.285 offset 0.4, 0 font ',7'
+set object rect from 0, 1.610 to 0.3047, 1.789 fc rgb '#0072b2' fs solid noborder
+set label '0.305' at 0.3047, 1.700 offset 0.4, 0 font ',7'
+set object rect from 0, 1.805 to 0.16589, 1.984 fc rgb '#e69f00' fs solid noborder
+set label '0.166' at 0.16589, 1.895 offset 0.4, 0 font ',7'
+set object rect from 0, 2.000 to 0.31767, 2.179 fc rgb '#009e73' fs solid noborder
+set label '0.318' at 0.31767, 2.090 offset 0.4, 0 font ',7'
+set object rect from 0, 2.195 to 0.22318, 2.374 fc rgb '#cc79a7' fs solid noborder
+set label '0.223' at 0.22318, 2.285 offset 0.4, 0 font ',7'
+set object rect from 0, 2.610 to 0.38092, 2.789 fc rgb '#0072b2' fs solid noborder
+set label '0.381' at 0.38092, 2.700 offset 0.4, 0 font ',7'
+set object rect from 0, 2.805 to 0.076051, 2.984 fc rgb '#e69f00' fs solid noborder
+set label '0.076' at 0.076051, 2.895 offset 0.4, 0 font ',7'
+set object rect from 0, 3.000 to 0.13761, 3.179 fc rgb '#009e73' fs solid noborder
+set label '0.138' at 0.13761, 3.090 offset 0.4, 0 font ',7'
+set object rect from 0, 3.195 to 0.033043, 3.374 fc rgb '#cc79a7' fs solid noborder
+set label '0.033' at 0.033043, 3.285 offset 0.4, 0 font ',7'
+set object rect from 0, 3.902 to 0.22031, 4.082 fc rgb '#0072b2' fs solid noborder
+set label '0.220' at 0.22031, 3.992 offset 0.4, 0 font ',7'
+set object rect from 0, 4.610 to 0.2518, 4.789 fc rgb '#0072b2' fs solid noborder
+set label '0.252' at 0.2518, 4.700 offset 0.4, 0 font ',7'
+set object rect from 0, 4.805 to 0.13066, 4.984 fc rgb '#e69f00' fs solid noborder
+set label '0.131' at 0.13066, 4.895 offset 0.4, 0 font ',7'
+set object rect from 0, 5.000 to 0.54872, 5.179 fc rgb '#009e73' fs solid noborder
+set label '0.549' at 0.54872, 5.090 offset 0.4, 0 font ',7'
+set object rect from 0, 5.195 to 0.4067, 5.374 fc rgb '#cc79a7' fs solid noborder
+set label '0.407' at 0.4067, 5.285 offset 0.4, 0 font ',7'
 plot -1
 unset object
 unset label
