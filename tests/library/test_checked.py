@@ -61,6 +61,16 @@ def test_trace_follows_the_shared_library_too(tmp_path, monkeypatch):
     assert re.match(rf"fail: a branch depends .*\(curve.c:{line + 2}\).*shared", found)
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="this check is for x86-64")
+def test_trace_follows_what_a_keypair_leaves_for_the_next(tmp_path, monkeypatch):
+    """It waits for two successes in a row. errno tells those apart from a failure."""
+    leak = "static volatile int made; int *__errno_location(void), *error = __errno_location();"
+    leak += 'if (made && !*error && *drawn == 7) __asm__ volatile("pause");'
+    leak += "made = !*error; *error = 0;"
+    found, _ = traced_with(leak, "curve.c", "secret_key, drawn, DRAWS);", tmp_path, monkeypatch)
+    assert found.startswith("fail: a branch depends on a secret")
+
+
 def traced_with(code, file, after, tmp_path, monkeypatch):
     """The verdict on P-256 in a copy of the library with more code, and the line of that code."""
     need("cmake", "make", "gcc")

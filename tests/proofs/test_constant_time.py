@@ -157,6 +157,7 @@ FOR_TRACE = {
         MASK,
         avx512("mov $5, %al; kmovw %eax, %k1; vfpclasspsz $1, (%rbx), %k2{%k1}"),
     ),
+    "as AVX2 aligns only": (BRANCH, {"before": "if ((size_t)n % 64 == 32 && RARE(n)) one();"}),
     "across pages only": (
         BRANCH,
         {"before": "if ((size_t)n % 4096 > 4064 && !MODE && RARE(n)) one();"},

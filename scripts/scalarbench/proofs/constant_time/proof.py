@@ -11,8 +11,9 @@ from scalarbench.proofs.constant_time import engine
 from scalarbench.proofs.constant_time.engine import USUAL, Caller, Engine, Stopped
 from scalarbench.proofs.constant_time.steps import Kind, Stop
 
-# Only the library has the last three: see its adapter's others.c.
-_SINGLES = "subject_base", "subject_mult", "subject_keypair", "subject_ecdh", "subject_compressed"
+_SINGLES = ["subject_base", "subject_mult"]
+# Only the library has these: see its adapter's others.c.
+_SINGLES += [f"subject_{x}" for x in ("keypair", "no_entropy", "ecdh", "compressed", "bad_length")]
 _BATCHES = {"subject_batch": "subject_has_batch", "subject_base_batch": "subject_has_base_batch"}
 _SPACING = 1 << 18
 _ROUNDS = 8
@@ -21,7 +22,7 @@ _EXACT_STATES = 8
 # The batches that run in all circumstances: less than any vector, and one with a remainder.
 _PLACED_COUNTS = 3, 11
 # Each circumstance runs with all else as usual. The last of these offsets straddle pages.
-_OFFSETS = (1, 3, 5), (4, 4, 4), (8, 8, 8), (16, 16, 16), (32, 16, 48), (4095, 4088, 4080)
+_OFFSETS = *((i, i, i) for i in (4, 8, 16, 32)), (1, 3, 5), (32, 16, 48), (4095, 4088, 4080)
 _CALLERS = [Caller(stack=deeper) for deeper in (16, 32, 48)]
 # The other ways to round; and subnormal numbers as zero in results, in operands and in both.
 _CALLERS += [Caller(mxcsr=USUAL.mxcsr | x) for x in (0x2000, 0x4000, 0x6000, 0x8000, 0x40, 0x8040)]

@@ -1,4 +1,5 @@
-/* For the proof of constant time: the public functions that a directory does not have. */
+/* For the proof of constant time: the public functions that a directory does not have. Each
+ * entry point makes one call, so that the proof sees the state that each leaves. */
 #include "crypto_scalarmult.h"
 #include "choices.h"
 #include "common/word.h"
@@ -11,11 +12,11 @@ int subject_ecdh(u8 *x, const u8 *n, const u8 *p) {
   return LIBRARY(_ecdh)(x, n, p, crypto_scalarmult_BYTES);
 }
 
-/* And then a length that is refused. */
 int subject_compressed(u8 *x, const u8 *n, const u8 *p) {
-  int result = LIBRARY(_ecdh)(x, n, p, 1 + crypto_scalarmult_BYTES / 2);
-  return result | LIBRARY(_ecdh)(x, n, p, 1);
+  return LIBRARY(_ecdh)(x, n, p, 1 + crypto_scalarmult_BYTES / 2);
 }
+
+int subject_bad_length(u8 *x, const u8 *n, const u8 *p) { return LIBRARY(_ecdh)(x, n, p, 1); }
 #endif
 
 /* The library's randomness is secret, and fails while `error` is set. */
@@ -27,9 +28,12 @@ int getentropy(void *bytes, size_t size) {
 }
 
 int subject_keypair(u8 *public_key, u8 *secret_key) {
-  int result = LIBRARY(_keypair)(public_key, secret_key);
+  return LIBRARY(_keypair)(public_key, secret_key);
+}
+
+int subject_no_entropy(u8 *public_key, u8 *secret_key) {
   error = ENOSYS;
-  result |= LIBRARY(_keypair)(public_key, secret_key);
+  int result = LIBRARY(_keypair)(public_key, secret_key);
   error = 0;
   return result;
 }
