@@ -104,6 +104,8 @@ class Engine:
     ) -> None:
         self._program, self.lacking, self._child, self._log = program, lacking, child, log
         self._mappings: list[_Mapping] = []
+        # By address. The engine asks again for those that it got in what was then `undone`.
+        self._blocks: dict[int, bytes] = {}
         # What has touched a secret so far.
         self.kinds: set[Kind] = set()
         # The address of a megabyte for arguments.
@@ -142,8 +144,10 @@ class Engine:
         padded = [*arguments, 0, 0, 0, 0][:4]
         self._ask(Request.FOLLOW, function, *padded, exact, "AVX512" in self.lacking, *caller)
         while (report := self._words(_REPORT_WORDS))[0] == Stop.UNTRANSLATED:
-            block = translate.block(self._code(report[1]), report[1], self.lacking)
-            self._send(struct.pack("<Q", len(block)) + block)
+            if (at := report[1]) not in self._blocks:
+                block = translate.block(self._code(at), at, self.lacking)
+                self._blocks[at] = struct.pack("<Q", len(block)) + block
+            self._send(self._blocks[at])
         stop, address, secret, kinds, *callers = report
         self.kinds |= {kind for kind in Kind if kinds >> kind & 1}
         if stop != Stop.RETURNED:

@@ -31,10 +31,12 @@ int subject_keypair(u8 *public_key, u8 *secret_key) {
   return LIBRARY(_keypair)(public_key, secret_key);
 }
 
+/* errno is put back, or the proof would repeat every call for this other state. */
 int subject_no_entropy(u8 *public_key, u8 *secret_key) {
+  int before = errno;
   error = ENOSYS;
   int result = LIBRARY(_keypair)(public_key, secret_key);
-  error = 0;
+  error = 0, errno = before;
   return result;
 }
 #endif
