@@ -158,6 +158,8 @@ FOR_TRACE = {
         avx512("mov $5, %al; kmovw %eax, %k1; vfpclasspsz $1, (%rbx), %k2{%k1}"),
     ),
     "as AVX2 aligns only": (BRANCH, {"before": "if ((size_t)n % 64 == 32 && RARE(n)) one();"}),
+    "a result above the scalar only": (BRANCH, {"base": "if (q > n && RARE(n)) one();"}),
+    "a scalar above the point only": (BRANCH, {"before": "if (n > p && RARE(n)) one();"}),
     "across pages only": (
         BRANCH,
         {"before": "if ((size_t)n % 4096 > 4064 && !MODE && RARE(n)) one();"},
@@ -525,7 +527,18 @@ def test_a_leak_of_the_timed_build_alone_fails_the_command(tmp_path):
     assert done.returncode == 1 and "[gcc -O2 -DTIMED]" in done.stdout
     done = scalarbench(*arguments, "planted", "--cflags=-O2")
     assert done.returncode == 0 and "integer arithmetic" in done.stdout
-    assert "floating point" not in done.stdout and "batches of 0, 1, 2" in done.stdout
+    assert "floating point" not in done.stdout and "followed no batches" in done.stdout
+
+
+def test_a_pass_names_the_batches_that_it_followed(tmp_path):
+    folder = plant(tmp_path, top=TOP, batch="")
+    done = scalarbench("check", "--only=trace", "--cc=gcc", "--with", folder, "planted")
+    assert re.search(r"batches of 0, 1, 2, .* in: curve25519/planted", done.stdout)
+
+
+def test_a_mode_that_is_left_for_the_next_call_fails(tmp_path):
+    [found] = verdicts(tmp_path, {"base": "__builtin_ia32_ldmxcsr(0xff80);"})
+    assert "leaves the floating-point mode changed" in found
 
 
 def test_a_rare_branch_in_the_ifma_assembly_fails_without_avx512(tmp_path):

@@ -176,11 +176,11 @@ def _touching(entries: Sequence[Entry]) -> None:
     for listed, names in grouped.items():
         console.say(f"Secrets go through {listed} in: {', '.join(names)}")
     if grouped:
+        console.say("`trace` holds for this CPU, and the public inputs that docs/checks.md lists.")
+        batched = [entry.name for entry in entries if trace.BATCHED in entry.facts]
         counts = ", ".join(map(str, trace.COUNTS))
-        console.say(
-            f"`trace` holds for the code that this CPU chooses, and any batches of {counts}."
-        )
-        console.say("docs/checks.md lists the other public inputs that it runs.")
+        found = f"batches of {counts} in: {', '.join(batched)}" if batched else "no batches."
+        console.say(f"It followed {found}")
     for entry in entries:
         if trace.DECLASSIFIES in entry.facts:
             limit = "`trace` covers only the declassified values that were run"

@@ -1,6 +1,7 @@
 """No branch, address, count or mask of the machine code depends on the scalar or the point.
 
-Records a fact, as `secret-floating-point`, for each kind of instruction that touches a secret.
+Records a fact, as `secret-floating-point`, for each kind of instruction that touches a secret;
+and `traced-batches` if it has followed any.
 """
 
 import dataclasses
@@ -24,6 +25,7 @@ from scalarbench.native.identify import DH
 from scalarbench.native.toolchain import Setting
 
 FACT = "secret-"
+BATCHED = "traced-batches"
 DECLASSIFIES = f"{FACT}declassification"
 # Every remainder of eight lanes, alone and after a full vector; every number of vectors in a chunk
 # of 32; and more than a chunk.
@@ -76,10 +78,11 @@ def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
     setting = dataclasses.replace(built.setting, libraries=())
     program = build.linked(target, [own, *built.subject()], setting, engine.LINKING).path
     try:
-        kinds = proof.prove(program, COUNTS, _lacking() if built.emulated else (), level)
+        kinds, batched = proof.prove(program, COUNTS, _lacking() if built.emulated else (), level)
     except proof.NeedsCpu as reason:
         raise Skipped(f"under {built.label}, {reason}") from None
     candidate.facts |= {FACT + kind.name.lower().replace("_", "-"): 1 for kind in sorted(kinds)}
+    candidate.facts |= {BATCHED: 1} if batched else {}
 
 
 def _lacking() -> tuple[str, ...]:

@@ -111,7 +111,10 @@ static outcome call(u64 address, const u64 arguments[4], u64 stack_offset, u32 m
   TAINT(PLACE_MXCSR) = SECRETS & low(1); /* the exception flags outlast a call */
   WORD(PLACE_FLAGS) = M->depth = 0;
   __builtin_ia32_ldmxcsr(mxcsr);
-  return follow(address);
+  outcome end = follow(address);
+  if (end.stop == STOP_RETURNED && (__builtin_ia32_stmxcsr() ^ mxcsr) >> 8)
+    die("the proof cannot follow code that leaves the floating-point mode changed");
+  return end;
 }
 
 static void send_taint(u64 address, u64 size) {

@@ -1,5 +1,6 @@
 """Follows each entry point of a program that has drivers/subject.h and the engine."""
 
+import itertools
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ _EXACT_STATES = 8
 _PLACED_COUNTS = 3, 11
 # Each circumstance runs with all else as usual. The last of these offsets straddle pages.
 _OFFSETS = *((i, i, i) for i in (4, 8, 16, 32)), (1, 3, 5), (32, 16, 48), (4095, 4088, 4080)
+_RANKS = list(itertools.permutations((1, 2, 3)))
 _CALLERS = [Caller(stack=deeper) for deeper in (16, 32, 48)]
 # The other ways to round; and subnormal numbers as zero in results, in operands and in both.
 _CALLERS += [Caller(mxcsr=USUAL.mxcsr | x) for x in (0x2000, 0x4000, 0x6000, 0x8000, 0x40, 0x8040)]
@@ -51,6 +53,8 @@ class Call:
     count: int = 1
     # Those of the result, the scalar and the point from the start of a page.
     offsets: tuple[int, int, int] = (0, 0, 0)
+    # Their order in memory, by each one's rank.
+    ranks: tuple[int, ...] = _RANKS[0]
     caller: Caller = USUAL
     # Which two of q, n and p are one buffer, if any.
     same: str = ""
@@ -66,6 +70,7 @@ def _calls(entries: Sequence[str], counts: Sequence[int]) -> list[Call]:
         pairs = ["qn"] if "base" in entry else ["qn", "qp", "np"]
         for count in _PLACED_COUNTS if entry in batches else [1]:
             calls += [Call(entry, count, offsets) for offsets in _OFFSETS]
+            calls += [Call(entry, count, ranks=ranks) for ranks in _RANKS[1:]]
             calls += [Call(entry, count, caller=caller) for caller in _CALLERS]
             calls += [Call(entry, count, (i, i, i), same=pair) for pair in pairs for i in (0, 1)]
     return calls
@@ -76,8 +81,8 @@ def prove(
     counts: Sequence[int],
     lacking: tuple[str, ...] = (),
     level: str = "",
-) -> set[Kind]:
-    """Returns what touches secrets. Raises Failure or NeedsCpu.
+) -> tuple[set[Kind], bool]:
+    """Returns what touches secrets, and whether there were batches. Raises Failure or NeedsCpu.
 
     `lacking` is as for the engine. A library must say that it runs at `level`.
     """
@@ -89,8 +94,9 @@ def prove(
                 run = _Run(running, symbols, exact)
                 if level and level not in run.library():
                     raise NeedsCpu(f"this CPU does not reach the level {level}")
-                run.everything(_calls(run.entries(), counts))
-            return running.kinds
+                entries = run.entries()
+                run.everything(_calls(entries, counts))
+            return running.kinds, any(entry in _BATCHES for entry in entries)
         except Stopped as stopped:
             if stopped.stop == Stop.REFUSED:
                 raise Failure(f"the proof cannot follow {stopped.where}") from None
@@ -178,7 +184,8 @@ class _Run:
 
     def _arguments(self, call: Call) -> tuple[int, int, int, int]:
         """The bytes around the arguments are secret too."""
-        q, n, p = (self.engine.buffers + _SPACING * i + x for i, x in enumerate(call.offsets, 1))
+        places = zip(call.ranks, call.offsets, strict=True)
+        q, n, p = (self.engine.buffers + _SPACING * rank + offset for rank, offset in places)
         q, n = {"": (q, n), "qn": (n, n), "qp": (p, n), "np": (q, p)}[call.same]
         scalars = random.Random(call.entry).randbytes(call.count * self.scalar_bytes)
         points, margin = self.point * call.count, bytes(64)
