@@ -536,8 +536,9 @@ def test_a_pass_names_the_batches_that_it_followed(tmp_path):
     assert re.search(r"batches of 0, 1, 2, .* in: curve25519/planted", done.stdout)
 
 
-def test_a_mode_that_is_left_for_the_next_call_fails(tmp_path):
-    [found] = verdicts(tmp_path, {"base": "__builtin_ia32_ldmxcsr(0xff80);"})
+@pytest.mark.parametrize("mode", [0xFF80, 0x1FC0, 0x1F00])
+def test_a_mode_that_is_left_for_the_next_call_fails(mode, tmp_path):
+    [found] = verdicts(tmp_path, {"base": f"__builtin_ia32_ldmxcsr({mode});"})
     assert "leaves the floating-point mode changed" in found
 
 

@@ -8,7 +8,7 @@
 
 /* Standard output is the subject's to print on. */
 enum { REQUESTS = 0, REPLIES = 3 };
-enum { REQUEST_WORDS = 10, NAMED_CALLERS = 8, UNDONE = 77 };
+enum { REQUEST_WORDS = 10, NAMED_CALLERS = 8, UNDONE = 77, EXCEPTION_FLAGS = 0x3f };
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
@@ -112,7 +112,7 @@ static outcome call(u64 address, const u64 arguments[4], u64 stack_offset, u32 m
   WORD(PLACE_FLAGS) = M->depth = 0;
   __builtin_ia32_ldmxcsr(mxcsr);
   outcome end = follow(address);
-  if (end.stop == STOP_RETURNED && (__builtin_ia32_stmxcsr() ^ mxcsr) >> 8)
+  if (end.stop == STOP_RETURNED && (__builtin_ia32_stmxcsr() ^ mxcsr) & ~EXCEPTION_FLAGS)
     die("the proof cannot follow code that leaves the floating-point mode changed");
   return end;
 }
