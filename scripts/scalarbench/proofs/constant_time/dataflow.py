@@ -190,7 +190,9 @@ def _flow(instruction: Instruction, name: str, parts: list[Part | None], runs: b
     loads: dict[int, int] = {}
     for each, access in accesses:
         # The decoder names the whole of a register whose upper part becomes zero.
-        named = next((p for p in parts if p and p.place == each.place), each)
+        # The only vector that an instruction implies is xmm0.
+        implied = Part(each.place, 16) if each.is_vector else each
+        named = next((p for p in parts if p and p.place == each.place), implied)
         if access in _READS or access in _MAY_WRITE:
             sources.append(Term(each.place, each.bytes & relevant, whole))
             loads[each.place] = max(each.size, loads.get(each.place, 0))
