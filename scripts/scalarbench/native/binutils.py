@@ -96,7 +96,7 @@ def linked_at(path: Path, offset: int) -> int:
 
 def source_lines(program: Path, *addresses: int) -> str:
     """Where instructions come from, innermost first: "select (table.h:12), from ..."."""
-    lines = output("addr2line", "-fis", "-e", program, *map(hex, addresses)).splitlines()
+    lines = output("addr2line", "-Cfis", "-e", program, *map(hex, addresses)).splitlines()
     frames = zip(lines[::2], (line.partition(" ")[0] for line in lines[1::2]), strict=True)
     own = [f"{name} ({place})" for name, place in frames if "intrin.h" not in place]
     return ", from ".join(own[:3])
