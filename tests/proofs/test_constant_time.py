@@ -16,6 +16,7 @@ from support import need, scalarbench
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="plants x86-64 code")
 
 TOP = """
+#include <errno.h>
 #include <stdlib.h>
 #include "crypto_declassify.h"
 #include "randombytes.h"
@@ -206,6 +207,8 @@ FOR_TRACE = {
         },
     ),
     "what was on the stack": (BRANCH, asm("cmpq $7, -4000(%rsp); jnz 1f")),
+    "what the caller left in errno": (BRANCH, {"base": "if (errno == EINTR) one();"}),
+    "what the caller left in rcx": (BRANCH, asm("cmp $7, %rcx; jnz 1f")),
     "random bytes": (BRANCH, {"before": "u8 a[8]; randombytes(a, 8); if (RARE(a)) one();"}),
     "beside a declassified byte": (
         BRANCH,
@@ -354,6 +357,7 @@ HARMLESS = {
         "before": "u8 *volatile a = malloc(300000), *volatile b = calloc(1, 9), *volatile c;"
         "c = malloc(9); *a = *c = *n; if (*b) one(); free(b); free(c); free(a);"
     },
+    "its own errno": {"base": "*(volatile int *)&errno = 0; if (*(volatile int *)&errno) one();"},
     "a count of calls": {"base": "sink++;"},
     "a secret mask on registers": avx512("kmovw %eax, %k1; vpaddq %zmm0, %zmm0, %zmm0{%k1}"),
     "a mask's unused byte": avx512(

@@ -31,7 +31,6 @@ DECLASSIFIES = f"{FACT}declassification"
 # of 32; and more than a chunk.
 COUNTS = (*range(17), 20, 24, 28, 32, 37)
 _KINDS = {"a": "static", "so": "shared"}
-_LEVELS = ("portable", "avx2", "ifma")
 
 
 def check(candidate: Candidate) -> None:
@@ -50,20 +49,22 @@ def check(candidate: Candidate) -> None:
 
 
 def _check_library(candidate: Candidate) -> None:
-    """As each compiler builds it, static and shared, at each level."""
+    """As each compiler builds it, static and shared. Changes of level are among the calls."""
     if reason := library.lacks():
         raise Skipped(f"it {reason}")
     [curve] = [c for c in library.curves() if c.primitive == candidate.implementation.primitive]
-    emulated = candidate.emulation == "forced" or bool(cpu.lacks((), tuple(cpu.FEATURES)))
+    # Whether to pretend to have AVX-512, and the level that the library must then reach.
+    machines = {candidate.emulation == "forced": "ifma"}
+    if cpu.lacks((), tuple(cpu.FEATURES)):
+        machines = {False: "", True: "ifma"}
     for cc in dict.fromkeys(setting.cc for setting in candidate.settings):
         prefix = library.install(cc, [curve], ["-DCMAKE_C_FLAGS=-gdwarf-4 -g1"])
-        for (suffix, kind), (cap, level) in itertools.product(_KINDS.items(), enumerate(_LEVELS)):
-            # The highest level needs no cap, whose call would look at the CPU before any other.
-            adapted = library.adapted(curve, prefix, None if level == "ifma" else cap, True, suffix)
+        for (emulated, level), suffix in itertools.product(machines.items(), _KINDS):
+            adapted = library.adapted(curve, prefix, bare=suffix)
             try:
                 _prove(candidate, Build(adapted, Setting(cc, ("-O2",)), emulated), level)
             except Failure as failure:
-                raise Failure(f"{failure} [{cc}, {kind}, level {level}]") from failure
+                raise Failure(f"{failure} [{cc}, {_KINDS[suffix]}]") from failure
 
 
 def _prove(candidate: Candidate, built: Build, level: str = "") -> None:

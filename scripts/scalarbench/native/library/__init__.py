@@ -86,14 +86,12 @@ def install(cc: str, chosen: Sequence[Curve], options: Sequence[str] = ()) -> Pa
     return cache.entry(key, make) / "prefix"
 
 
-def adapted(
-    curve: Curve, prefix: Path, cap: int | None = None, bare: bool = False, suffix: str = "a"
-) -> Implementation:
+def adapted(curve: Curve, prefix: Path, cap: int | None = None, bare: str = "") -> Implementation:
     """A directory in SUPERCOP's format that calls the installed library, at most at level `cap`.
 
     A `bare` one keeps the library's encodings, so that each call gets its caller's own buffers and
-    count. It has the other public functions too, and only `trace` can use it. `suffix` is that
-    of the library's file.
+    count. It has the other public functions too, and only `trace` can use it. `bare` is the
+    suffix of the library's file.
     """
     primitive, is_sec1 = curve.primitive, curve.encoding == "sec1"
     choices = [
@@ -102,7 +100,7 @@ def adapted(
         "#define BARE" if bare else f'#include "common/params/{primitive.name}.h"',
         *([] if cap is None else [f"#define CAP {cap}"]),
     ]
-    api = f"#define CRYPTO_BYTES {primitive.point_bytes + (bare and is_sec1)}\n"
+    api = f"#define CRYPTO_BYTES {primitive.point_bytes + bool(bare and is_sec1)}\n"
     api += f"#define CRYPTO_SCALARBYTES {primitive.scalar_bytes}\n"
     copied = [*ADAPTER.iterdir(), SOURCE / "src" / "bytes.h", prefix / "include" / "scalarmult.h"]
     files = {path.name: path.read_bytes() for path in copied}
@@ -115,7 +113,8 @@ def adapted(
 
     [row] = [row for row in rows() if row.primitive == primitive]
     folder = prefix / "lib"
-    variant = {"libraries": [f"{folder / NAME}.{suffix}", f"-Wl,-rpath,{folder}"], "features": []}
+    libraries = [f"{folder / NAME}.{bare or 'a'}", f"-Wl,-rpath,{folder}"]
+    variant = {"libraries": libraries, "features": []}
     return dataclasses.replace(row, path=cache.entry(_flat(files), make), variant=variant)
 
 

@@ -1,6 +1,7 @@
 /* Linked with the code under test, and serves the requests of engine.py on standard input. */
 #define _GNU_SOURCE
 #include "follow.h"
+#include <errno.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 /* Standard output is the subject's to print on. */
 enum { REQUESTS = 0, REPLIES = 3 };
-enum { REQUEST_WORDS = 10, NAMED_CALLERS = 8, UNDONE = 77, EXCEPTION_FLAGS = 0x3f };
+enum { UNDONE = 77, EXCEPTION_FLAGS = 0x3f };
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
@@ -36,18 +37,18 @@ static void send(const void *data, u64 size) {
 }
 
 static void report(outcome o) {
-  u64 words[4 + NAMED_CALLERS] = {o.stop, o.address, o.secret, M->kinds};
-  for (u64 i = 0; i < NAMED_CALLERS && i < M->depth; i++)
+  u64 words[REPORT_WORDS] = {o.stop, o.address, o.secret, M->kinds};
+  for (u64 i = 0; 4 + i < REPORT_WORDS && i < M->depth; i++)
     words[4 + i] = M->callers[(M->depth - 1 - i) % DEPTH];
   send(words, sizeof words);
 }
 
 static const step *translated(u64 address) {
   u64 size;
-  u8 *steps = (u8 *)M->arena + BUFFER_BYTES + STACK_BYTES + M->step_bytes;
+  u8 *steps = T->steps + T->used;
   report((outcome){STOP_UNTRANSLATED, address, 0});
   receive(&size, sizeof size);
-  if ((M->step_bytes += size) > STEP_BYTES) die("it has too much code");
+  if ((T->used += size) > STEP_BYTES) die("it has too much code");
   receive(steps, size);
   return (const step *)steps;
 }
@@ -90,19 +91,21 @@ static const step *block(u64 address) {
   if (!address) die("it calls a null pointer");
   if (stands_in(address)) return stand_in(address);
   for (u64 i = address * HASH >> 40, tries = 0; tries < BLOCKS; i++, tries++) {
-    __auto_type slot = &M->blocks[i % BLOCKS];
+    __auto_type slot = &T->blocks[i % BLOCKS];
     if (!slot->address) slot->address = address, slot->first = translated(address);
     if (slot->address == address) return slot->first;
   }
   die("it has too much code");
 }
 
-/* What a caller left in the registers and on the stack may be another secret. */
-static outcome call(u64 address, const u64 arguments[4], u64 stack_offset, u32 mxcsr) {
+static void forget_errno(void) { mark((u64)&errno, sizeof errno, PUBLIC, SECRETS); }
+
+/* What a caller left in the registers, on the stack and in errno may be another secret. */
+static outcome call(u64 address, const u64 *arguments, int count, u64 stack_offset, u32 mxcsr) {
   static const int places[] = {PLACE_RDI, PLACE_RSI, PLACE_RDX, PLACE_RCX};
   for (int place = 0; place <= PLACE_FLAGS; place++)
     TAINT(place) = SECRETS & low(PLACE_VECTORS <= place && place < PLACE_MASKS ? 64 : 8);
-  for (int i = 0; i < 4; i++) set_public(places[i], arguments[i]);
+  for (int i = 0; i < count; i++) set_public(places[i], arguments[i]);
   mark(M->arena + BUFFER_BYTES, STACK_BYTES, PUBLIC, SECRETS);
   u64 *top = (u64 *)(M->arena + BUFFER_BYTES + STACK_BYTES - 256 - stack_offset) - 1;
   *top = END;
@@ -114,6 +117,7 @@ static outcome call(u64 address, const u64 arguments[4], u64 stack_offset, u32 m
   outcome end = follow(address);
   if (end.stop == STOP_RETURNED && (__builtin_ia32_stmxcsr() ^ mxcsr) & ~EXCEPTION_FLAGS)
     die("the proof cannot follow code that leaves the floating-point mode changed");
+  forget_errno();
   return end;
 }
 
@@ -154,8 +158,8 @@ static void serve(const u64 *request) {
     report((outcome){STOP_RETURNED, 0, 0});
     break;
   case REQUEST_FOLLOW:
-    M->exact = word[5], M->pretends = word[6];
-    report(call(word[0], word + 1, word[7], word[8]));
+    M->exact = word[0], M->pretends = word[1];
+    report(call(word[4], word + 6, word[5], word[2], word[3]));
     break;
   case REQUEST_SETTLE:
     send(&(u64){settle(word[0])}, sizeof(u64));
@@ -170,9 +174,11 @@ static void serve(const u64 *request) {
 
 /* This runs before the program's other constructors, which may need the engine to run at all. */
 static void start(void) {
-  reserve(VALUES, sizeof *M, 0);
+  reserve(VALUES, sizeof *M, 0, MAP_PRIVATE);
+  reserve(STEPS, sizeof *T, PROT_EXEC, MAP_SHARED);
   if (dup2(1, REPLIES) < 0 || dup2(2, 1) < 0) die("the engine cannot reply");
-  M->arena = (u64)reserve(0, BUFFER_BYTES + STACK_BYTES + STEP_BYTES, PROT_EXEC);
+  M->arena = (u64)reserve(0, BUFFER_BYTES + STACK_BYTES, 0, MAP_PRIVATE);
+  forget_errno();
   has_started = 1;
   __asm__("mov %%fs:0, %0" : "=r"(WORD(PLACE_FS)));
   /* `settle` reads memory that has been freed, so that must stay. */

@@ -20,19 +20,18 @@ from scalarbench.native import binutils, compiling, process
 from scalarbench.native.program import time_limit
 from scalarbench.native.toolchain import Setting
 from scalarbench.proofs.constant_time import steps, translate
-from scalarbench.proofs.constant_time.steps import Kind, Stop
+from scalarbench.proofs.constant_time.steps import REPORT_WORDS, REQUEST_WORDS, Kind, Stop
 
 # The program loads where it was linked, and binds the symbols of libraries before any call.
 LINKING = ("-no-pie", "-Wl,-z,now")
 BLOCK_BYTES = 8192
-_REQUEST_WORDS, _REPORT_WORDS = 10, 12
 _LINE = re.compile(r":[1-9]\d*\)")
 # By these, code could run or memory change unseen. The patterns are for the process's files
 # `status` and `smaps`.
 _HIDDEN_PATHS = {
     "a second thread": r"^Threads:\t(?!1$)",
     "a handler of signals": r"^SigCgt:\t0*[1-9a-f]",
-    "shared memory": r"^\S+ .w.s ",
+    "shared memory": rf"^(?!{steps.STEPS:x}-)\S+ .w.s ",
     "code that differs from its file": r"^\S+ r-xp .*\n([A-Z].*\n)*Anonymous: +[1-9]",
 }
 
@@ -104,8 +103,6 @@ class Engine:
     ) -> None:
         self._program, self.lacking, self._child, self._log = program, lacking, child, log
         self._mappings: list[_Mapping] = []
-        # By address. The engine asks again for those that it got in what was then `undone`.
-        self._blocks: dict[int, bytes] = {}
         # What has touched a secret so far.
         self.kinds: set[Kind] = set()
         # The address of a megabyte for arguments.
@@ -135,19 +132,17 @@ class Engine:
     def call(self, function: int, arguments: Sequence[int]) -> None:
         """Lets the CPU run the function by itself."""
         self._ask(Request.CALL, function, *arguments)
-        self._words(_REPORT_WORDS)
+        self._words(REPORT_WORDS)
 
     def follow(
         self, function: int, arguments: Sequence[int], exact: bool, caller: Caller = USUAL
     ) -> int:
         """Returns rax, or raises Stopped. Only an `exact` run computes the values of secrets."""
-        padded = [*arguments, 0, 0, 0, 0][:4]
-        self._ask(Request.FOLLOW, function, *padded, exact, "AVX512" in self.lacking, *caller)
-        while (report := self._words(_REPORT_WORDS))[0] == Stop.UNTRANSLATED:
-            if (at := report[1]) not in self._blocks:
-                block = translate.block(self._code(at), at, self.lacking)
-                self._blocks[at] = struct.pack("<Q", len(block)) + block
-            self._send(self._blocks[at])
+        pretends = "AVX512" in self.lacking
+        self._ask(Request.FOLLOW, exact, pretends, *caller, function, len(arguments), *arguments)
+        while (report := self._words(REPORT_WORDS))[0] == Stop.UNTRANSLATED:
+            block = translate.block(self._code(report[1]), report[1], self.lacking)
+            self._send(struct.pack("<Q", len(block)) + block)
         stop, address, secret, kinds, *callers = report
         self.kinds |= {kind for kind in Kind if kinds >> kind & 1}
         if stop != Stop.RETURNED:
@@ -213,8 +208,8 @@ class Engine:
         return self._mapping(address).path.samefile(self._program)
 
     def _ask(self, request: Request, *words: int) -> None:
-        padded = [request, *words, *[0] * _REQUEST_WORDS][:_REQUEST_WORDS]
-        self._send(struct.pack(f"<{_REQUEST_WORDS + 1}Q", *padded, math.ceil(time_limit())))
+        padded = [request, *words, *[0] * REQUEST_WORDS][:REQUEST_WORDS]
+        self._send(struct.pack(f"<{REQUEST_WORDS + 1}Q", *padded, math.ceil(time_limit())))
 
     def _send(self, data: bytes) -> None:
         assert self._child.stdin

@@ -60,12 +60,8 @@ typedef struct {
   u64 kinds;
   /* The latest calls that have not returned. */
   u64 depth, callers[DEPTH];
-  /* The arena has the buffers, the stack and the steps. */
-  u64 arena, step_bytes, random;
-  struct {
-    u64 address;
-    const step *first;
-  } blocks[BLOCKS];
+  /* The arena has the buffers and the stack. */
+  u64 arena, random;
   /* See state.h. A hash table numbers the lines from 1. */
   u32 saved_count, saved_at[2 * LINES];
   saved_line saved[LINES];
@@ -73,7 +69,17 @@ typedef struct {
   taint *regions[1 << (ADDRESS_BITS - REGION_BITS)];
 } machine;
 
+typedef struct {
+  struct {
+    u64 address;
+    const step *first;
+  } blocks[BLOCKS];
+  u64 used;
+  u8 steps[STEP_BYTES];
+} translations;
+
 #define M ((machine *)VALUES)
+#define T ((translations *)STEPS)
 #define WORD(place) (M->values[place].word)
 #define TAINT(place) (M->taints[place])
 
@@ -82,8 +88,8 @@ static _Noreturn void die(const char *message) {
   _exit(1);
 }
 
-static void *reserve(u64 at, u64 size, int protection) {
-  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED_NOREPLACE : 0);
+static void *reserve(u64 at, u64 size, int protection, int sharing) {
+  int flags = sharing | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED_NOREPLACE : 0);
   void *memory = mmap((void *)at, size, PROT_READ | PROT_WRITE | protection, flags, -1, 0);
   if (memory == MAP_FAILED) die("the engine gets no memory");
   return memory;
@@ -99,7 +105,7 @@ static inline taint spread(taint t) { return -(upward(t) >> 63); }
 
 static inline taint *line(u64 address) {
   taint **region = &M->regions[(address & low(ADDRESS_BITS)) >> REGION_BITS];
-  if (!*region) *region = reserve(0, sizeof(taint) << (REGION_BITS - 6), 0);
+  if (!*region) *region = reserve(0, sizeof(taint) << (REGION_BITS - 6), 0, MAP_PRIVATE);
   return *region + ((address & low(REGION_BITS)) >> 6);
 }
 
@@ -123,8 +129,10 @@ static inline void store_taint(u64 address, u64 size, taint t) {
 
 /* Of the taint of `size` bytes, keeps the sets in `kept` and adds those in `added`. */
 static void mark(u64 address, u64 size, taint kept, taint added) {
-  for (u64 done = 0; done < size; done += 64) {
-    u64 part = size - done < 64 ? size - done : 64;
-    store_taint(address + done, part, (load_taint(address + done, part) & kept) | added);
+  for (u64 at = address, end = address + size; at < end; at = (at | 63) + 1) {
+    u64 bytes = low(end - at) << at % 64;
+    taint *old = line(at), new = (*old & (kept | ~bytes)) | (added & bytes);
+    /* Needless stores would make each copy of the process copy the whole stack's taint. */
+    if (!is_public(new ^ *old)) *old = new;
   }
 }

@@ -1,8 +1,10 @@
 """Follows each entry point of a program that has drivers/subject.h and the engine."""
 
+import collections
+import functools
 import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,9 +14,13 @@ from scalarbench.proofs.constant_time import engine
 from scalarbench.proofs.constant_time.engine import USUAL, Caller, Engine, Stopped
 from scalarbench.proofs.constant_time.steps import Kind, Stop
 
-_SINGLES = ["subject_base", "subject_mult"]
+# The arguments: the result q, the scalar n, the point p, the count c, and one that is unused.
+_ENTRIES = {"subject_base": "qn", "subject_mult": "qnp"}
+_ENTRIES |= {"subject_batch": "qnpc", "subject_base_batch": "qn0c"}
 # Only the library has these: see its adapter's others.c.
-_SINGLES += [f"subject_{x}" for x in ("keypair", "no_entropy", "ecdh", "compressed", "bad_length")]
+_ENTRIES |= {f"subject_{name}": "qn" for name in ("keypair", "no_entropy")}
+_ENTRIES |= {f"subject_{name}": "qnp" for name in ("ecdh", "compressed", "bad_length")}
+_ENTRIES |= {f"subject_cap_{level}": "" for level in ("portable", "avx2", "ifma")}
 _BATCHES = {"subject_batch": "subject_has_batch", "subject_base_batch": "subject_has_base_batch"}
 _SPACING = 1 << 18
 _ROUNDS = 8
@@ -48,7 +54,6 @@ class NeedsCpu(Exception):
 
 @dataclass(frozen=True)
 class Call:
-    # A function with the arguments of subject_batch, or the first of them.
     entry: str
     count: int = 1
     # Those of the result, the scalar and the point from the start of a page.
@@ -66,11 +71,12 @@ def _calls(entries: Sequence[str], counts: Sequence[int]) -> list[Call]:
     batches = [entry for entry in entries if entry in _BATCHES]
     calls = [Call(entry) for entry in entries if entry not in batches]
     calls += [Call(entry, count) for entry in batches for count in counts]
-    for entry in entries:
-        pairs = ["qn"] if "base" in entry else ["qn", "qp", "np"]
+    for entry in filter(_ENTRIES.get, entries):
+        has_point = "p" in _ENTRIES[entry]
+        pairs, orders = (["qn", "qp", "np"], _RANKS[1:]) if has_point else (["qn"], [(2, 1, 3)])
         for count in _PLACED_COUNTS if entry in batches else [1]:
             calls += [Call(entry, count, offsets) for offsets in _OFFSETS]
-            calls += [Call(entry, count, ranks=ranks) for ranks in _RANKS[1:]]
+            calls += [Call(entry, count, ranks=ranks) for ranks in orders]
             calls += [Call(entry, count, caller=caller) for caller in _CALLERS]
             calls += [Call(entry, count, (i, i, i), same=pair) for pair in pairs for i in (0, 1)]
     return calls
@@ -119,71 +125,65 @@ class _Run:
 
     def entries(self) -> list[str]:
         """The program says which batches it has, since its symbols need not show them."""
-        found = [name for name in _SINGLES if name in self.symbols]
-        for name, question in _BATCHES.items():
-            found += [name] * (self.engine.follow(self.symbols[question], (), exact=True) & 1)
-        return found
+        return [
+            name
+            for name in _ENTRIES
+            if name in self.symbols
+            and (name not in _BATCHES or self._follow(_BATCHES[name], (), True) & 1)
+        ]
 
     def library(self) -> str:
         with self.engine.undone():
-            text = self.engine.follow(self.symbols["subject_library"], (), exact=True)
+            text = self._follow("subject_library", (), exact=True)
             name = self.engine.read(text, 64)
         return name.partition(b"\0")[0].decode(errors="replace")
 
     def everything(self, calls: Sequence[Call]) -> None:
         self.engine.settle(widen=False)
         with self.engine.undone():
-            self.point = first = self.follow(calls[0], exact=True)
-            changes = [self.engine.settle(widen=False)]
-            second = self.follow(calls[1], exact=True)
-            changes.append(self.engine.settle(widen=False))
-            has_state = self._changes(calls[2:], widen=False) or any(changes)
-            if Kind.DECLASSIFICATION in self.engine.kinds:
-                extremes = [replace(call, fills=fills) for call in calls for fills in _EXTREMES]
-                has_state |= self._changes(extremes, widen=False)
-                calls = [*calls, *extremes]
-        if has_state:
-            self._histories(calls, 0, {0})
+            self.point = self.follow(calls[0], exact=True)
+            answers = [self.point, self.follow(calls[1], exact=True)]
+        self._explore(calls, 0, {0})
+        if Kind.DECLASSIFICATION in self.engine.kinds:
+            extremes = [replace(call, fills=fills) for call in calls for fills in _EXTREMES]
+            self._explore([*calls, *extremes], 0, {0})
         # An instruction that reads more than the prover loads for it would spoil an answer.
-        elif not self.engine.lacking and [first, second] != [self._answer(c) for c in calls[:2]]:
+        if not self.engine.lacking and answers != [self._answer(call) for call in calls[:2]]:
             raise Failure("the proof's run gives another answer than the CPU's own")
 
-    def _histories(self, calls: Sequence[Call], state: int, seen: set[int]) -> None:
+    def _explore(self, calls: Sequence[Call], state: int, seen: set[int]) -> None:
         """Follows each call from this state, and from every state that calls lead to."""
         if len(seen) > _EXACT_STATES:
-            if all(self._changes(calls, widen=True) for _ in range(_ROUNDS)):
+            if all(sum(self._change(c, widen=True) for c in calls) for _ in range(_ROUNDS)):
                 raise Failure("the proof cannot follow state that grows from call to call")
             return
-        for call in calls:
+        pending = collections.deque(calls)
+        while pending:
             with self.engine.undone():
-                self.follow(call, self.exact)
-                if (after := state ^ self.engine.settle(widen=False)) not in seen:
+                after = state
+                while pending and after == state:
+                    after ^= self._change(pending.popleft(), widen=False)
+                if after not in seen:
                     seen.add(after)
-                    self._histories(calls, after, seen)
+                    self._explore(calls, after, seen)
 
-    def _changes(self, calls: Sequence[Call], widen: bool) -> bool:
-        """Follows them all. Returns whether any has changed the state."""
-        changed = False
-        for call in calls:
-            self.follow(call, self.exact)
-            changed |= bool(self.engine.settle(widen))
-        return changed
+    def _change(self, call: Call, widen: bool) -> int:
+        self.follow(call, self.exact)
+        return self.engine.settle(widen)
 
     def follow(self, call: Call, exact: bool) -> bytes:
-        q, n, p, count = self._arguments(call)
-        if call.entry not in _BATCHES:
-            self.engine.follow(self.symbols["subject_prepare"], (n, p), exact)
-        self.engine.follow(self.symbols[call.entry], (q, n, p, count), exact, call.caller)
-        return self.engine.read(q, self.point_bytes)
+        return self._make(call, functools.partial(self._follow, exact=exact, caller=call.caller))
+
+    def _follow(
+        self, name: str, arguments: Sequence[int], exact: bool, caller: Caller = USUAL
+    ) -> int:
+        return self.engine.follow(self.symbols[name], arguments, exact, caller)
 
     def _answer(self, call: Call) -> bytes:
-        q, n, p, count = self._arguments(call)
-        self.engine.call(self.symbols["subject_prepare"], (n, p))
-        self.engine.call(self.symbols[call.entry], (q, n, p, count))
-        return self.engine.read(q, self.point_bytes)
+        return self._make(call, lambda name, words: self.engine.call(self.symbols[name], words))
 
-    def _arguments(self, call: Call) -> tuple[int, int, int, int]:
-        """The bytes around the arguments are secret too."""
+    def _make(self, call: Call, run: Callable[[str, Sequence[int]], object]) -> bytes:
+        """Returns the first result. The bytes around the arguments are secret too."""
         places = zip(call.ranks, call.offsets, strict=True)
         q, n, p = (self.engine.buffers + _SPACING * rank + offset for rank, offset in places)
         q, n = {"": (q, n), "qn": (n, n), "qp": (p, n), "np": (q, p)}[call.same]
@@ -194,4 +194,8 @@ class _Run:
         ):
             filled = data if fill is None else bytes([fill]) * len(data)
             self.engine.write(address - 64, margin + filled + margin, secret=True)
-        return q, n, 0 if "base" in call.entry else p, call.count
+        letters = _ENTRIES[call.entry]
+        if call.entry not in _BATCHES:
+            run("subject_prepare", (n, p if "p" in letters else 0))
+        run(call.entry, [{"q": q, "n": n, "p": p, "c": call.count, "0": 0}[x] for x in letters])
+        return self.engine.read(q, self.point_bytes)

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 # The engine keeps the value of place i in the 64 bytes at VALUES + 64 i, above the heap.
 VALUES = 0x78000000
+# It keeps the steps here, in memory that it shares with its copies.
+STEPS = 1 << 32
+REQUEST_WORDS, REPORT_WORDS = 11, 12
 ALL = (1 << 64) - 1
 
 
@@ -163,7 +166,8 @@ def low(count: int) -> int:
 
 def definitions(*enums: type[IntEnum]) -> bytes:
     """A C header with the constants here and those of `enums`, as DO_COPY for Do.COPY."""
-    lines = [f"#define VALUES {VALUES}ul\n"]
+    numbers = "VALUES", "STEPS", "REQUEST_WORDS", "REPORT_WORDS"
+    lines = [f"#define {name} {globals()[name]}ul\n" for name in numbers]
     own: list[type[IntEnum]] = [Place, Do, Rule, Stop, Kind]
     for enum in [*own, *enums]:
         lines += [f"#define {enum.__name__.upper()}_{each.name} {each.value}\n" for each in enum]

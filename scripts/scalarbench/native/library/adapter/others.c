@@ -31,12 +31,14 @@ int subject_keypair(u8 *public_key, u8 *secret_key) {
   return LIBRARY(_keypair)(public_key, secret_key);
 }
 
-/* errno is put back, or the proof would repeat every call for this other state. */
 int subject_no_entropy(u8 *public_key, u8 *secret_key) {
-  int before = errno;
   error = ENOSYS;
   int result = LIBRARY(_keypair)(public_key, secret_key);
-  error = 0, errno = before;
+  error = 0;
   return result;
 }
+
+int subject_cap_portable(void) { return scalarmult_cap_level(SCALARMULT_PORTABLE); }
+int subject_cap_avx2(void) { return scalarmult_cap_level(SCALARMULT_AVX2); }
+int subject_cap_ifma(void) { return scalarmult_cap_level(SCALARMULT_IFMA); }
 #endif
