@@ -56,10 +56,10 @@ def _check_library(candidate: Candidate) -> None:
     # Whether to pretend to have AVX-512, and the level that the library must then reach.
     machines = {candidate.emulation == "forced": "ifma"}
     if cpu.lacks((), tuple(cpu.FEATURES)):
-        machines = {False: "", True: "ifma"}
+        machines = {True: "ifma", False: ""}
     for cc in dict.fromkeys(setting.cc for setting in candidate.settings):
         prefix = library.install(cc, [curve], ["-DCMAKE_C_FLAGS=-gdwarf-4 -g1"])
-        for (emulated, level), suffix in itertools.product(machines.items(), _KINDS):
+        for suffix, (emulated, level) in itertools.product(_KINDS, machines.items()):
             adapted = library.adapted(curve, prefix, bare=suffix)
             try:
                 _prove(candidate, Build(adapted, Setting(cc, ("-O2",)), emulated), level)
