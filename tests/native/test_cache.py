@@ -89,11 +89,29 @@ def test_a_new_file_earlier_in_the_search_is_noticed():
     assert answer(*arguments) == 22
 
 
-def test_a_file_that_the_assembler_reads_is_followed():
-    top = '__asm__(".data\\nbyte: .incbin \\"data\\"\\n.text"); extern char byte;'
+@pytest.mark.parametrize(
+    ("text", "reused"),
+    [
+        (r'".incbin \"data\""', True),
+        (r'".INCBIN \"data\""', True),
+        (r'".include \"outer\""', True),
+        ('\n#include "outer.h"\n', True),
+        (r'".incbin \"da" "ta\""', False),
+        (r'".irp name, data\n.incbin \"\\name\"\n.endr"', False),
+    ],
+)
+def test_a_file_that_the_assembler_reads_is_followed(text, reused):
+    write("inc/outer", '.incbin "data"\n')
+    write("inc/outer.h", r'".incbin \"data\""')
+    arguments = (
+        rf'__asm__(".data\nbyte:" {text} "\n.text"); extern char byte;',
+        "byte - 48",
+        "-Iinc",
+    )
     for value in "12":
         write("inc/data", value)
-        assert answer(top, "byte - '0'", "-Iinc") == int(value)
+        assert answer(*arguments) == int(value)
+    assert (built(*arguments) == built(*arguments)) == reused
 
 
 def test_the_environment_and_the_compiler_count(monkeypatch):

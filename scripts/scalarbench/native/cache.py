@@ -34,6 +34,8 @@ class Inputs:
     files: Iterable[str] = ()
     # Folders in which a new file could take the place of one of those.
     searched: Iterable[str] = ()
+    # If it may have read more, it is never reused.
+    complete: bool = True
 
 
 def entry(key: Sequence[bytes], make: Callable[[Path], Inputs]) -> Path:
@@ -79,7 +81,7 @@ def _entry(name: str, make: Callable[[Path], Inputs]) -> Path:
             raise
         read = [os.path.join(folder, file) for file in inputs.files]
         (folder.parent / _READ).write_text(json.dumps(read))
-        if not any(_changed_since(start, file) for file in read):
+        if inputs.complete and not any(_changed_since(start, file) for file in read):
             record.write(_record(folder, read, inputs.searched))
         return folder
 

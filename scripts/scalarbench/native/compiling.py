@@ -17,7 +17,8 @@ _SOURCE = re.compile(r"[^/]+\.(c|s|S|cc|cpp)")
 # Where a library that a user has built goes, ahead of the system's.
 _LOCAL_HEADERS, _LOCAL_LIBRARIES = "/usr/local/include", "/usr/local/lib"
 # The compiler's list of what it read leaves out what the assembler did.
-_ASSEMBLER_READS = re.compile(rb'\.(?:include|incbin)\s+\\?"([^"\\\n\0]+)')
+# The name is empty where it is not written out, as when a macro makes it.
+_ASSEMBLER_READS = re.compile(rb'(?i)\.(?:include|incbin)\b(?:\s*(\\?")([^"\\\n\0]+)\1)?')
 # Lines that only say that something else went wrong, or where.
 _NO_CAUSE = re.compile(
     r"collect2|linker command failed|\b(warning|note|NOTE):|: in function|Assembler messages"
@@ -109,10 +110,21 @@ def _compile(
     (folder / ".messages").write_bytes(b"".join(messages))
     variables = _listed("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
     searched = [*flags.folders(command), *variables, _LOCAL_HEADERS]
-    for data in files.values():
-        for name in map(os.fsdecode, _ASSEMBLER_READS.findall(data)):
-            read += [os.path.join(each, name) for each in searched]
-    return cache.Inputs(set(read), searched)
+    return _with_assemblers_files(read, [*files], searched, folder)
+
+
+def _with_assemblers_files(
+    read: list[str], own: list[str], searched: list[str], folder: Path
+) -> cache.Inputs:
+    found, pending, complete = set(read), [*own, *read], True
+    while pending:
+        path = folder / pending.pop()
+        for _, name in _ASSEMBLER_READS.findall(path.read_bytes() if path.is_file() else b""):
+            complete &= bool(name)
+            more = {os.path.join(each, os.fsdecode(name)) for each in searched if name} - found
+            found |= more
+            pending += more
+    return cache.Inputs(found, searched, complete)
 
 
 def _dependencies(folder: Path) -> Iterator[str]:
