@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scalarbench import paths
 from scalarbench.native import cache, process
-from scalarbench.native.catalog import Implementation, with_common
+from scalarbench.native.catalog import Implementation
 from scalarbench.native.compiling import COMPILE_SECONDS, BuildFailure
 from scalarbench.native.toolchain import Setting
 from scalarbench.spec.primitives import PRIMITIVES, Primitive
@@ -33,8 +33,6 @@ class Curve:
     encoding: str
     # By level, lowest first, and then Zen 4's if it has one.
     directories: tuple[str, ...]
-    # The header of common/field/ that serves compressed points.
-    field: str
 
 
 def curves() -> list[Curve]:
@@ -42,9 +40,9 @@ def curves() -> list[Curve]:
     for line in re.findall(r"(?m)^curve\(([^)]*)\)", (SOURCE / "curves.cmake").read_text()):
         name, primitive, encoding, *rest = line.split()
         more = dict(zip(rest[3::2], rest[4::2], strict=True))
-        field = more.pop("FIELD", "")
+        more.pop("FIELD", "")
         directories = (*rest[:3], *more.values())
-        found.append(Curve(name, PRIMITIVES[primitive], encoding, directories, field))
+        found.append(Curve(name, PRIMITIVES[primitive], encoding, directories))
     return found
 
 
@@ -119,17 +117,10 @@ def adapted(curve: Curve, prefix: Path, cap: int | None = None, bare: str = "") 
 
 
 def _sources(chosen: Sequence[Curve]) -> list[bytes]:
-    """All of ours that a build of those curves reads."""
-    parts = _flat({str(p): p.read_bytes() for p in SOURCE.rglob("*") if p.is_file()})
-    for curve in chosen:
-        field = f'#include "common/field/{curve.field}"\n'.encode()
-        encoding = field + (SOURCE / "src" / f"{curve.encoding}.c").read_bytes()
-        parts += _flat(with_common({"encoding.c": encoding}))
-        for name in curve.directories:
-            folder = paths.SUITE / curve.primitive.name / name
-            own = {p.name: p.read_bytes() for p in folder.iterdir() if p.is_file()}
-            parts += _flat(with_common(own))
-    return parts
+    """All of ours that a build of those curves can read."""
+    own = [paths.SUITE / c.primitive.name / name for c in chosen for name in c.directories]
+    files = (path for folder in (SOURCE, paths.COMMON, *own) for path in folder.rglob("*"))
+    return _flat({str(path): path.read_bytes() for path in files if path.is_file()})
 
 
 def _flat(files: dict[str, bytes]) -> list[bytes]:
