@@ -161,6 +161,19 @@ FOR_TRACE = {
     "as AVX2 aligns only": (BRANCH, {"before": "if ((size_t)n % 64 == 32 && RARE(n)) one();"}),
     "a result above the scalar only": (BRANCH, {"base": "if (q > n && RARE(n)) one();"}),
     "a scalar above the point only": (BRANCH, {"before": "if (n > p && RARE(n)) one();"}),
+    "buffers side by side only": (BRANCH, {"before": "if (p == n + 32 && RARE(n)) one();"}),
+    "buffers on the stack only": (BRANCH, {"base": "if ((size_t)n > FRAME && RARE(n)) one();"}),
+    "a vector nearly full, in place": (
+        BRANCH,
+        {"batch": "if (q == p && count % 8 > 5 && RARE(n)) one();"},
+    ),
+    **{
+        f"what malloc leaves in {place}": (
+            BRANCH,
+            asm(f"movq $0, {place}; mov $8, %edi; call malloc@PLT; cmpq $7, {place}; jnz 1f"),
+        )
+        for place in ("%rdx", "-16(%rsp)")
+    },
     "across pages only": (
         BRANCH,
         {"before": "if ((size_t)n % 4096 > 4064 && !MODE && RARE(n)) one();"},
@@ -209,6 +222,10 @@ FOR_TRACE = {
     "what was on the stack": (BRANCH, asm("cmpq $7, -4000(%rsp); jnz 1f")),
     "what the caller left in errno": (BRANCH, {"base": "if (errno == EINTR) one();"}),
     "what the caller left in rcx": (BRANCH, asm("cmp $7, %rcx; jnz 1f")),
+    "what lies behind a block": (
+        BRANCH,
+        {"before": "u8 *volatile a = malloc(1); if (RARE(a + 16)) one(); free(a);"},
+    ),
     "random bytes": (BRANCH, {"before": "u8 a[8]; randombytes(a, 8); if (RARE(a)) one();"}),
     "beside a declassified byte": (
         BRANCH,
@@ -416,6 +433,7 @@ def test_the_same_code_passes_without_a_leak(check, tmp_path):
     "text",
     [
         *("rdtsc", "fldz", "movq %rax, %mm0", "syscall", "repe cmpsb", "std", "pushfq", "xlatb"),
+        "mov $1, %ecx; xgetbv",
         *("rcl $9, %al", "rcr $17, %ax", ".byte 0x66, 0x0f, 0x80, 0, 0, 0, 0"),
         "vpxor %xmm1, %xmm1, %xmm1; vpxor %xmm2, %xmm2, %xmm2;"
         "addr32 vpgatherqq %xmm2, (, %xmm1), %xmm0",

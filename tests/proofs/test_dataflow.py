@@ -55,7 +55,8 @@ HARNESS = "\n".join(
         *(f"set{flag} {FLAGS + i}(%r15)" for i, flag in enumerate("oszcp")),
         f"stmxcsr {FLAGS + 8}(%r15); vzeroupper",
         *(f"pop %{name}" for name in reversed(SAVED)),
-        'ret; .section .note.GNU-stack, "", @progbits; .text\n',
+        f"ret; .comm state, {SIZE}, 64",
+        '.section .note.GNU-stack, "", @progbits; .text\n',
     ]
 )
 
@@ -134,16 +135,19 @@ def samples():
     unit = compiling.compile_files({"samples.s": source.encode()}, setting)
     program = compiling.link([engine.unit("gcc"), unit], setting, engine.LINKING)
     symbols = binutils.symbols(program)
-    return program, [(text, symbols[f"f{i}"]) for i, (text, _) in enumerate(chosen)]
+    return (
+        program,
+        symbols["state"],
+        [(text, symbols[f"f{i}"]) for i, (text, _) in enumerate(chosen)],
+    )
 
 
 def contents(rng, size):
     return rng.randbytes(size) if rng.getrandbits(1) else bytes([255 * rng.getrandbits(1)]) * size
 
 
-def faults(running, function, rng, exact):
+def faults(running, start, function, rng, exact):
     """Runs it with part of some registers secret. Yields the slot and byte of what is wrong."""
-    start = running.buffers
     state = b"".join(contents(rng, 64) for _ in range(0, SIZE, 64))
     secret = [
         (
@@ -175,12 +179,12 @@ def faults(running, function, rng, exact):
 
 @pytest.mark.parametrize(("lacking", "exact"), [((), True), (("AVX512",), False)])
 def test_what_is_called_public_is_the_same_for_all_secrets(samples, lacking, exact):
-    program, functions = samples
+    program, start, functions = samples
     rng, wrong, followed = random.Random(SEED), {}, 0
     with engine.started(program, lacking) as running:
         for text, function in functions:
             with contextlib.suppress(engine.Stopped):
-                if found := list(faults(running, function, rng, exact)):
+                if found := list(faults(running, start, function, rng, exact)):
                     wrong[text] = found
                 followed += 1
     assert wrong == {}

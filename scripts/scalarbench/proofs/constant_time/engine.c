@@ -9,7 +9,8 @@
 
 /* Standard output is the subject's to print on. */
 enum { REQUESTS = 0, REPLIES = 3 };
-enum { UNDONE = 77, EXCEPTION_FLAGS = 0x3f };
+enum { UNDONE = 77, EXCEPTION_FLAGS = 0x3f, STAND_IN_STACK = 64 << 10 };
+enum { CALLEE_SAVED = 1 << PLACE_RBX | 1 << PLACE_RSP | 1 << PLACE_RBP | 0xf << 12 };
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
@@ -53,6 +54,14 @@ static const step *translated(u64 address) {
   return (const step *)steps;
 }
 
+/* Another function may leave anything in the registers that it need not keep, and on the stack. */
+static void clobber(u64 kept_places, u64 stack_top, u64 depth) {
+  for (int place = 0; place <= PLACE_FLAGS; place++)
+    if (!(kept_places >> place & 1))
+      TAINT(place) = SECRETS & low(PLACE_VECTORS <= place && place < PLACE_MASKS ? 64 : 8);
+  mark(stack_top - depth, depth, PUBLIC, SECRETS);
+}
+
 /* The engine does the work of these functions. Returns how many arguments it has, or else 0. */
 static int stands_in(u64 address) {
   if (address == (u64)malloc || address == (u64)free) return 1;
@@ -67,11 +76,13 @@ static const step *stand_in(u64 address) {
     report((outcome){STOP_ARGUMENT, M->callers[(M->depth - 1) % DEPTH], !!cause[SECRET]});
     _exit(0);
   }
+  clobber(CALLEE_SAVED, back, STAND_IN_STACK);
   if (address == (u64)malloc || address == (u64)calloc) {
     int zeros = address == (u64)calloc;
     void *memory = zeros ? calloc(first, second) : malloc(first);
     set_public(PLACE_RAX, (u64)memory);
-    if (memory) mark((u64)memory, zeros ? first * second : first, PUBLIC, zeros ? PUBLIC : SECRETS);
+    mark((u64)memory, malloc_usable_size(memory), PUBLIC, SECRETS);
+    if (memory && zeros) mark((u64)memory, first * second, PUBLIC, PUBLIC);
   } else if (address == (u64)free) {
     free((void *)first);
   } else if (address == (u64)draw) {
@@ -100,14 +111,12 @@ static const step *block(u64 address) {
 
 static void forget_errno(void) { mark((u64)&errno, sizeof errno, PUBLIC, SECRETS); }
 
-/* What a caller left in the registers, on the stack and in errno may be another secret. */
+/* The buffers are secret, and so may be what a caller left in registers, stack and errno. */
 static outcome call(u64 address, const u64 *arguments, int count, u64 stack_offset, u32 mxcsr) {
   static const int places[] = {PLACE_RDI, PLACE_RSI, PLACE_RDX, PLACE_RCX};
-  for (int place = 0; place <= PLACE_FLAGS; place++)
-    TAINT(place) = SECRETS & low(PLACE_VECTORS <= place && place < PLACE_MASKS ? 64 : 8);
+  clobber(0, M->arena + ARENA_BYTES, ARENA_BYTES);
   for (int i = 0; i < count; i++) set_public(places[i], arguments[i]);
-  mark(M->arena + BUFFER_BYTES, STACK_BYTES, PUBLIC, SECRETS);
-  u64 *top = (u64 *)(M->arena + BUFFER_BYTES + STACK_BYTES - 256 - stack_offset) - 1;
+  u64 *top = (u64 *)(M->arena + ARENA_BYTES - 256 - stack_offset) - 1;
   *top = END;
   store_taint((u64)top, 8, PUBLIC);
   set_public(PLACE_RSP, (u64)top);
@@ -177,14 +186,16 @@ static void start(void) {
   reserve(VALUES, sizeof *M, 0, MAP_PRIVATE);
   reserve(STEPS, sizeof *T, PROT_EXEC, MAP_SHARED);
   if (dup2(1, REPLIES) < 0 || dup2(2, 1) < 0) die("the engine cannot reply");
-  M->arena = (u64)reserve(0, BUFFER_BYTES + STACK_BYTES, 0, MAP_PRIVATE);
+  M->arena = (u64)reserve(0, ARENA_BYTES, 0, MAP_PRIVATE);
   forget_errno();
   has_started = 1;
   __asm__("mov %%fs:0, %0" : "=r"(WORD(PLACE_FS)));
   /* `settle` reads memory that has been freed, so that must stay. */
   mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1);
   u64 constructors = (u64)(__init_array_start + 1), size = (u64)__init_array_end - constructors;
-  u64 words[] = {M->arena, constructors, size, (u64)msync, (u64)malloc, (u64)calloc, (u64)free};
+  u64 top = M->arena + ARENA_BYTES;
+  u64 words[] = {M->arena,   top,         constructors, size,
+                 (u64)msync, (u64)malloc, (u64)calloc,  (u64)free};
   send(words, sizeof words);
   for (u64 request[REQUEST_WORDS + 1];; serve(request)) {
     receive(request, sizeof request);

@@ -105,15 +105,15 @@ class Engine:
         self._mappings: list[_Mapping] = []
         # What has touched a secret so far.
         self.kinds: set[Kind] = set()
-        # The address of a megabyte for arguments.
-        self.buffers, constructors, size, in_libc, *allocator = self._words(7)
+        # A megabyte for arguments, and the top of the stack. Both are secret as each call starts.
+        self.buffers, self.stack, constructors, size, in_libc, *allocator = self._words(8)
         if any(self._mapping(each) != self._mapping(in_libc) for each in allocator):
             raise Failure("the proof cannot follow code that has its own malloc, calloc or free")
         self._refuse_hidden_paths()
         for (constructor,) in struct.iter_unpack("<Q", self.read(constructors, size)):
             self.follow(constructor, (), exact=True)
 
-    def write(self, address: int, data: bytes, secret: bool) -> None:
+    def write(self, address: int, data: bytes, secret: bool = True) -> None:
         self._ask(Request.WRITE, address, len(data), secret)
         self._send(data)
 

@@ -148,7 +148,7 @@ static taint cpuid(void) {
 static void xgetbv(void) {
   enum { AVX512_STATE = 0xe0 };
   u32 a, d;
-  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(WORD(PLACE_RCX)));
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
   set_public(PLACE_RAX, M->pretends ? a | AVX512_STATE : a), set_public(PLACE_RDX, d);
 }
 
@@ -206,6 +206,8 @@ static outcome follow(u64 start) {
       if (!is_public(cause = cpuid())) return stopped(s, STOP_OPERAND, cause);
       break;
     case DO_XGETBV:
+      /* The others say which registers are in use, and would tell of the engine's. */
+      if ((u32)WORD(PLACE_RCX)) return stopped(s, STOP_REFUSED, PUBLIC);
       xgetbv();
       break;
     default:

@@ -43,7 +43,7 @@ typedef struct {
 } saved_line;
 
 enum { PLACES = 64, ADDRESS_BITS = 47, REGION_BITS = 26, BLOCKS = 1 << 18, LINES = 1 << 18 };
-enum { BUFFER_BYTES = 1 << 20, STACK_BYTES = 8 << 20, STEP_BYTES = 1 << 30, DEPTH = 256 };
+enum { ARENA_BYTES = 9 << 20, STEP_BYTES = 1 << 30, DEPTH = 256 };
 #define HASH 0x9e3779b97f4a7c15
 
 typedef struct {

@@ -26,8 +26,9 @@ _SPACING = 1 << 18
 _ROUNDS = 8
 # So many states between calls are told apart. Later ones are merged with all that follow them.
 _EXACT_STATES = 8
-# The batches that run in all circumstances: less than any vector, and one with a remainder.
-_PLACED_COUNTS = 3, 11
+# The batches that run in all circumstances: less than any vector, and full ones with the most over.
+_PLACED_COUNTS = 3, 15
+_FRAME_BYTES = 1 << 14
 # Each circumstance runs with all else as usual. The last of these offsets straddle pages.
 _OFFSETS = *((i, i, i) for i in (4, 8, 16, 32)), (1, 3, 5), (32, 16, 48), (4095, 4088, 4080)
 _RANKS = list(itertools.permutations((1, 2, 3)))
@@ -60,6 +61,9 @@ class Call:
     offsets: tuple[int, int, int] = (0, 0, 0)
     # Their order in memory, by each one's rank.
     ranks: tuple[int, ...] = _RANKS[0]
+    # Whether each begins where the one before it ends; and whether they are in the caller's frame.
+    packed: bool = False
+    local: bool = False
     caller: Caller = USUAL
     # Which two of q, n and p are one buffer, if any.
     same: str = ""
@@ -77,6 +81,8 @@ def _calls(entries: Sequence[str], counts: Sequence[int]) -> list[Call]:
         for count in _PLACED_COUNTS if entry in batches else [1]:
             calls += [Call(entry, count, offsets) for offsets in _OFFSETS]
             calls += [Call(entry, count, ranks=ranks) for ranks in orders]
+            calls += [Call(entry, count, packed=True)]
+            calls += [Call(entry, count, packed=True, local=True, caller=Caller(_FRAME_BYTES))]
             calls += [Call(entry, count, caller=caller) for caller in _CALLERS]
             calls += [Call(entry, count, (i, i, i), same=pair) for pair in pairs for i in (0, 1)]
     return calls
@@ -183,17 +189,21 @@ class _Run:
         return self._make(call, lambda name, words: self.engine.call(self.symbols[name], words))
 
     def _make(self, call: Call, run: Callable[[str, Sequence[int]], object]) -> bytes:
-        """Returns the first result. The bytes around the arguments are secret too."""
+        """Returns the first result."""
         places = zip(call.ranks, call.offsets, strict=True)
         q, n, p = (self.engine.buffers + _SPACING * rank + offset for rank, offset in places)
+        if call.packed:
+            q = self.engine.stack - _FRAME_BYTES if call.local else q
+            n = q + call.count * self.point_bytes
+            p = n + call.count * self.scalar_bytes
         q, n = {"": (q, n), "qn": (n, n), "qp": (p, n), "np": (q, p)}[call.same]
         scalars = random.Random(call.entry).randbytes(call.count * self.scalar_bytes)
-        points, margin = self.point * call.count, bytes(64)
+        points = self.point * call.count
         for address, data, fill in zip(
             (q, n, p), (points, scalars, points), (0, *call.fills), strict=True
         ):
             filled = data if fill is None else bytes([fill]) * len(data)
-            self.engine.write(address - 64, margin + filled + margin, secret=True)
+            self.engine.write(address, filled)
         letters = _ENTRIES[call.entry]
         if call.entry not in _BATCHES:
             run("subject_prepare", (n, p if "p" in letters else 0))

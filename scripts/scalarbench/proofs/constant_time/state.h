@@ -15,7 +15,7 @@ static void remember_line(u64 address) {
   }
 }
 
-static inline int in_arena(u64 address) { return address - M->arena < BUFFER_BYTES + STACK_BYTES; }
+static inline int in_arena(u64 address) { return address - M->arena < ARENA_BYTES; }
 
 /* A store under a mask may name a page that is not there. */
 static int is_mapped(u64 address) { return !msync((void *)(address & ~(u64)4095), 1, MS_ASYNC); }
