@@ -219,6 +219,15 @@ FOR_TRACE = {
             "batch": "if (count == 2) *lanes = word(n); else *lanes = 0;",
         },
     ),
+    "a block that is freed and allocated again": (
+        BRANCH,
+        {
+            "top": "static u8 *volatile a;"
+            "__attribute__((constructor)) static void make(void) { a = calloc(1, 4096); }",
+            "batch": "if (count == 2 && RARE(a + 256)) one();"
+            "if (count > 32) free(a), a = malloc(4096), memcpy(a + 256, n, 8);",
+        },
+    ),
     "what was on the stack": (BRANCH, asm("cmpq $7, -4000(%rsp); jnz 1f")),
     "what the caller left in errno": (BRANCH, {"base": "if (errno == EINTR) one();"}),
     "what the caller left in rcx": (BRANCH, asm("cmp $7, %rcx; jnz 1f")),

@@ -22,7 +22,7 @@ static void draw(u8 *bytes, u64 size) {
   while (size--) *bytes++ = (M->random = M->random * HASH + 1) >> 56;
 }
 static void declassify(u8 *bytes, u64 size) {
-  if (has_started) mark((u64)bytes, size, UNKNOWNS, PUBLIC);
+  if (has_started) change((u64)bytes, size, UNKNOWNS, PUBLIC);
 }
 __attribute__((weak, alias("draw"))) void randombytes(u8 *, u64);
 __attribute__((weak, alias("declassify"))) void crypto_declassify(u8 *, u64);
@@ -76,19 +76,19 @@ static const step *stand_in(u64 address) {
     report((outcome){STOP_ARGUMENT, M->callers[(M->depth - 1) % DEPTH], !!cause[SECRET]});
     _exit(0);
   }
+  if (!in_arena(back)) die("the proof cannot follow a call on a stack of the code's own");
   clobber(CALLEE_SAVED, back, STAND_IN_STACK);
   if (address == (u64)malloc || address == (u64)calloc) {
     int zeros = address == (u64)calloc;
     void *memory = zeros ? calloc(first, second) : malloc(first);
     set_public(PLACE_RAX, (u64)memory);
-    mark((u64)memory, malloc_usable_size(memory), PUBLIC, SECRETS);
-    if (memory && zeros) mark((u64)memory, first * second, PUBLIC, PUBLIC);
+    change((u64)memory, malloc_usable_size(memory), PUBLIC, SECRETS);
+    if (memory && zeros) change((u64)memory, first * second, PUBLIC, PUBLIC);
   } else if (address == (u64)free) {
     free((void *)first);
   } else if (address == (u64)draw) {
-    remember(first, second);
+    change(first, second, PUBLIC, SECRETS);
     draw((u8 *)first, second);
-    mark(first, second, PUBLIC, SECRETS);
   } else {
     declassify((u8 *)first, second);
     M->kinds |= 1 << KIND_DECLASSIFICATION;

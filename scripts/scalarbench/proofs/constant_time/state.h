@@ -27,6 +27,11 @@ static inline void remember(u64 address, u64 size) {
     if (at <= address || at % 4096 || is_mapped(at)) remember_line(at);
 }
 
+/* A change of taint alone is a change of state too. */
+static void change(u64 address, u64 size, taint kept, taint added) {
+  if (size) remember(address, size), mark(address, size, kept, added);
+}
+
 /* Of a line's taint and its public bytes. */
 static u64 digest(u64 address, const u8 *bytes, taint t) {
   u64 sum = address;
