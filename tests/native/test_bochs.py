@@ -61,6 +61,28 @@ def test_a_failure_keeps_its_cause(body, message):
         emulated(body).run()
 
 
+@pytest.mark.parametrize(
+    ("index", "data", "base"),
+    [(16, 0, "(%rsi"), (21, 1, "8(%rdi"), (24, 8, "1001(%rdx"), (31, 17, "table(")],
+)
+def test_a_gather_and_a_scatter_take_indices_from_a_high_register(index, data, base):
+    """The first lanes of zmm0 and zmm1, and the red zone, must outlast them."""
+    operand, other = f"{base}, %zmm{index}, 8)", int(not data)
+    text = f"""lea table(%rip), %rsi; lea -8(%rsi), %rdi; lea -1001(%rsi), %rdx
+        vmovdqu64 64(%rsi), %zmm{index}; vmovq 8(%rsi), %xmm{other}; movq $9, -8(%rsp)
+        kxnorw %k0, %k0, %k1; vpgatherqq {operand}, %zmm{data}{{%k1}}
+        vmovdqu64 %zmm{data}, 64(%rsi); vpaddq %zmm{data}, %zmm{data}, %zmm{data}
+        kxnorw %k0, %k0, %k1; vpscatterqq %zmm{data}, {operand}{{%k1}}
+        vmovq %xmm{other}, 128(%rsi); mov -8(%rsp), %rdx; mov %rdx, 136(%rsi)"""
+    order = [3, 0, 7, 1, 6, 2, 5, 4]
+    start = ", ".join(map(str, [*range(10, 18), *order]))
+    body = f'static volatile long table[18] __asm__("table") = {{{start}}};'
+    body += f'__asm__("{text.replace(chr(10), ";")}");'
+    body += 'for (int i = 0; i < 18; i++) printf("%ld ", table[i]);'
+    expected = [*range(20, 36, 2), *(10 + i for i in order), 11, 9]
+    assert list(map(int, emulated(body).run().split())) == expected
+
+
 def test_a_hang_is_cut_short(monkeypatch):
     program = emulated("for (;;);")
     monkeypatch.setenv("SCALARBENCH_TIMEOUT", "0.05")

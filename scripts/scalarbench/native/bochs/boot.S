@@ -56,6 +56,8 @@ lm64:   mov     $0x90000, %esp
         xor     %ecx, %ecx
         xsetbv
         fninit
+        mov     $0x20, %eax
+        ltr     %ax
         call    kmain
 
 /* The program runs in ring 0; SYSCALL works there too. Return with a jump. */
@@ -84,16 +86,31 @@ fault_stubs:
         .set    n, 0
         .rept   32
         .balign 16
+        push    %rdi
         mov     $n, %edi
         jmp     3f
         .set    n, n + 1
         .endr
-3:      mov     $0x80000, %esp
+3:      .irp r, rax, rcx, rdx, rsi, r8, r9, r10, r11
+        push    %\r
+        .endr
+        lea     72(%rsp), %rsi
         call    fault
+        .irp r, r11, r10, r9, r8, rsi, rdx, rcx, rax, rdi
+        pop     %\r
+        .endr
+        iretq
+
+/* Faults get a stack of their own, and so spare the program's red zone. */
+tss:    .fill   36
+        .quad   0x80000
 
         .balign 8
 gdt:    .quad   0, 0x00AF9B000000FFFF, 0x00CF93000000FFFF, 0x00CF9B000000FFFF
-gdtr:   .word   31
+        .word   103
+        .long   tss + 0x89000000                /* three bytes of address, and a type */
+        .fill   10
+gdtr:   .word   47
         .long   gdt
 
         .section .reset, "ax"

@@ -75,7 +75,32 @@ static _Noreturn void leave(signed char status) {
 
 #define REFUSE(message) (send(COM2, message, sizeof message - 1), leave(126))
 
-void fault(int vector) {
+/* Bochs 2.7 refuses a gather or a scatter whose indices are in a register above 15. For one of
+ * those, returns code that lends it zmm0 or zmm1, and then jumps to the next instruction. */
+static u8 *with_low_indices(u8 *old) {
+  static u8 code[64], saved[64];
+  int is_vsib = (old[4] & 0xFC) == 0x90 || (old[4] & 0xFC) == 0xA0;
+  if (old[0] != 0x62 || (old[1] & 3) != 2 || old[3] & 8 || !is_vsib) return 0;
+  int data = (old[5] >> 3 & 7) | (~old[1] >> 4 & 8) | (~old[1] & 16);
+  int index = (old[6] >> 3 & 7) | (~old[1] >> 3 & 8) | 16, lent = !data << 3, mode = old[5] >> 6;
+  int length = 7 + (mode == 1 ? 1 : mode == 2 || (old[6] & 7) == 5 ? 4 : 0);
+  if (data == index) return 0;
+  u8 *at = code;
+#define EMIT(...)                                                                                  \
+  copy(at, (u8[]){__VA_ARGS__}, sizeof (u8[]){__VA_ARGS__}), at += sizeof (u8[]){__VA_ARGS__}
+#define LONG(x) (u8)(x), (u8)((x) >> 8), (u8)((x) >> 16), (u8)((x) >> 24)
+  EMIT(0x62, 0xF1, 0xFE, 0x48, 0x7F, lent | 4, 0x25, LONG((u64)saved));             /* vmovdqu64 */
+  EMIT(0x62, index & 8 ? 0x91 : 0xB1, 0xFE, 0x48, 0x6F, 0xC0 | lent | (index & 7)); /* vmovdqu64 */
+  EMIT(0x62, old[1] | 0x40, old[2], old[3] | 8, old[4], old[5], (old[6] & 0xC7) | lent);
+  copy(at, old + 7, length - 7), at += length - 7;
+  EMIT(0x62, 0xF1, 0xFE, 0x48, 0x6F, lent | 4, 0x25, LONG((u64)saved)); /* vmovdqu64 */
+  EMIT(0xE9, LONG((u64)old + length - (u64)at - 5));                    /* jmp */
+  return code;
+}
+
+/* Returns only to go on at a new `*instruction`. */
+void fault(int vector, u8 **instruction) {
+  if (vector == 6 && (*instruction = with_low_indices(*instruction))) return;
   leave(vector == 6 ? -SIGILL : vector == 0 || vector == 16 || vector == 19 ? -SIGFPE : -SIGSEGV);
 }
 
@@ -160,7 +185,7 @@ static u64 next_number(char **text) {
 static void install_handlers(void) {
   for (int i = 0; i < 32; i++) {
     u64 stub = (u64)fault_stubs + 16 * i;
-    idt[2 * i] = (stub & 0xFFFF) | 8 << 16 | 0x8EUL << 40 | (stub >> 16) << 48;
+    idt[2 * i] = (stub & 0xFFFF) | 8 << 16 | 0x8E01UL << 32 | (stub >> 16) << 48;
   }
   struct __attribute__((packed)) {
     unsigned short limit;
