@@ -41,6 +41,7 @@ def test_each_level_is_constant_time_and_keeps_the_callers_state(name, level, mo
     ("file", "after", "condition"),
     [
         ("sec1.c", "if (length == ENCODED) decode_point(point, p);", "length == ENCODED && *n"),
+        ("sec1.c", "if (length == ENCODED) decode_point(point, p);", "n == x + COORDINATE && *n"),
         ("sec1.c", "decompress(point + COORDINATE, point, p[0] & 1);", "point[COORDINATE]"),
         ("sec1.c", "n + (first + i) * SCALAR_BYTES);", "first && *n"),
         ("sec1.c", "(void)p, (void)count;", "(uintptr_t)n % 8 && q != n && *n"),
@@ -62,19 +63,13 @@ def test_trace_follows_the_shared_library_too(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="this check is for x86-64")
-@pytest.mark.parametrize(
-    "condition",
-    [
-        "last == level",
-        "last == SCALARMULT_AVX2 && level == SCALARMULT_PORTABLE",
-        "last == SCALARMULT_PORTABLE && level == SCALARMULT_IFMA",
-    ],
-)
-def test_trace_follows_what_a_keypair_leaves_for_the_next(condition, tmp_path, monkeypatch):
-    leak = "static volatile int last = -1; int level = scalarmult_level();"
-    leak += f'if ({condition} && *drawn == 7) __asm__ volatile("pause"); last = level;'
+@pytest.mark.parametrize(("first", "then"), [("AVX2", "PORTABLE"), ("PORTABLE", "IFMA")])
+def test_trace_follows_what_a_keypair_leaves_for_another_level(first, then, tmp_path, monkeypatch):
+    leak = "static volatile int made; int level = scalarmult_level();"
+    leak += f'if (made && level == SCALARMULT_{then} && *drawn == 7) __asm__ volatile("pause");'
+    leak += f"made = level == SCALARMULT_{first};"
     found, _ = traced_with(leak, "curve.c", "secret_key, drawn, DRAWS);", tmp_path, monkeypatch)
-    assert re.match("fail: a branch depends on (a secret|state)", found)
+    assert found.startswith("fail: a branch depends on a secret")
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="this check is for x86-64")

@@ -283,6 +283,13 @@ FOR_TRACE = {
             "avx2",
         ),
     ),
+    "a square root after one that only AVX-512 can compute": (
+        VARIES,
+        avx512(
+            "vpxor %xmm0, %xmm0, %xmm0; vpabsq %zmm0, %zmm0; vsqrtpd %zmm0, %zmm0;"
+            "vmovq %rax, %xmm0; vsqrtpd %zmm0, %zmm0"
+        ),
+    ),
     "a masked load": (MASK, avx512("kmovw %eax, %k1; vmovdqu64 (%rbx), %zmm0{%k1}{z}")),
     "a masked operand": (MASK, avx512("kmovw %eax, %k1; vpblendmq (%rbx), %zmm0, %zmm0{%k1}")),
     "a mask's second byte": (
@@ -457,10 +464,18 @@ def test_an_instruction_that_it_does_not_know_fails(text, tmp_path):
 LOCAL = {"variant.toml": 'features = []\nlibraries = ["-Wl,--export-dynamic"]\n'}
 
 
-@pytest.mark.parametrize("directive", [".globl", ".hidden"])
-def test_an_allocator_of_its_own_fails(directive, tmp_path):
-    top = f'void free(void *memory) {{ sink = !memory; }} __asm__("{directive} free");'
-    [found] = verdicts(tmp_path, {"top": top, "files": LOCAL})
+@pytest.mark.parametrize(
+    ("name", "directive", "options"),
+    [
+        ("free", ".globl", ["-Wl,--export-dynamic"]),
+        ("free", ".hidden", ["-Wl,--export-dynamic"]),
+        ("__wrap_free", ".globl", ["-static", "-Wl,--wrap=free"]),
+    ],
+)
+def test_an_allocator_of_its_own_fails(name, directive, options, tmp_path):
+    top = f'void {name}(void *memory) {{ sink = !memory; }} __asm__("{directive} {name}");'
+    files = {"variant.toml": f"features = []\nlibraries = {options}\n"}
+    [found] = verdicts(tmp_path, {"top": top, "files": files})
     assert found.startswith("fail: the proof cannot follow code that has its own")
 
 
@@ -513,8 +528,8 @@ def test_code_that_could_change_fails(tmp_path):
     ],
 )
 def test_a_leak_that_waits_for_the_millionth_call_fails(condition, tmp_path):
-    [found] = verdicts(tmp_path, {"before": f"{condition} if (RARE(n)) one();"})
-    assert re.match("fail: .* depends on state that changes from call to call", found)
+    for found in verdicts(tmp_path, avx512("") | {"before": f"{condition} if (RARE(n)) one();"}):
+        assert re.match("fail: .* depends on state that changes from call to call", found)
 
 
 def test_batches_are_followed_under_link_time_optimization(tmp_path):

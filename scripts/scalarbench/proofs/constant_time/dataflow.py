@@ -145,7 +145,9 @@ def _conditions(
     elif "maskmov" in name or "gather" in name:
         yield require(instruction, Stop.MASK, given[2 if "gather" in name else 1])
     if _VARIABLE_TIME.fullmatch(name):
-        yield replace(step, do=Do.REQUIRE, stop=Stop.OPERAND, targets=(), native=b"", writes=False)
+        # Only an integer division can trap on a value that is unknown.
+        public = replace(step, do=Do.REQUIRE, stop=Stop.OPERAND, lenient=not name.endswith("div"))
+        yield replace(public, targets=(), native=b"", writes=False)
     elif name in ("pdep", "pext"):
         # Before Zen 3, AMD's microcode loops over the bits of the mask.
         yield require(instruction, Stop.OPERAND, given[2])

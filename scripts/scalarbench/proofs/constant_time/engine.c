@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 
 /* Standard output is the subject's to print on. */
@@ -14,6 +15,7 @@ enum { CALLEE_SAVED = 1 << PLACE_RBX | 1 << PLACE_RSP | 1 << PLACE_RBP | 0xf << 
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
+void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), __libc_free(void *);
 static int has_started;
 
 /* SUPERCOP's functions. Where the code defines its own, those are followed like any other. */
@@ -187,6 +189,7 @@ static void start(void) {
   reserve(STEPS, sizeof *T, PROT_EXEC, MAP_SHARED);
   if (dup2(1, REPLIES) < 0 || dup2(2, 1) < 0) die("the engine cannot reply");
   M->arena = (u64)reserve(0, ARENA_BYTES, 0, MAP_PRIVATE);
+  M->key = *(u64 *)getauxval(AT_RANDOM);
   forget_errno();
   has_started = 1;
   __asm__("mov %%fs:0, %0" : "=r"(WORD(PLACE_FS)));
@@ -194,9 +197,9 @@ static void start(void) {
   mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1);
   u64 constructors = (u64)(__init_array_start + 1), size = (u64)__init_array_end - constructors;
   u64 top = M->arena + ARENA_BYTES;
-  u64 words[] = {M->arena,   top,         constructors, size,
-                 (u64)msync, (u64)malloc, (u64)calloc,  (u64)free};
-  send(words, sizeof words);
+  u64 words[] = {M->arena, top, constructors, size};
+  void *allocators[] = {malloc, calloc, free, __libc_malloc, __libc_calloc, __libc_free};
+  send(words, sizeof words), send(allocators, sizeof allocators);
   for (u64 request[REQUEST_WORDS + 1];; serve(request)) {
     receive(request, sizeof request);
     alarm(request[REQUEST_WORDS]);

@@ -48,10 +48,13 @@ class Request(IntEnum):
 
 
 class Stopped(Exception):
-    """The engine cannot go on. `secret` says that a secret is why, and not an unknown value."""
+    """The engine cannot go on. `secret` says that a secret is why, and not an unknown value.
 
-    def __init__(self, stop: Stop, secret: bool, where: str) -> None:
-        self.stop, self.secret, self.where = stop, secret, where
+    `merged` says that `settle` has widened the state, which makes values unknown.
+    """
+
+    def __init__(self, stop: Stop, secret: bool, where: str, merged: bool = False) -> None:
+        self.stop, self.secret, self.where, self.merged = stop, secret, where, merged
 
 
 class Caller(NamedTuple):
@@ -103,11 +106,12 @@ class Engine:
     ) -> None:
         self._program, self.lacking, self._child, self._log = program, lacking, child, log
         self._mappings: list[_Mapping] = []
+        self._merged = False
         # What has touched a secret so far.
         self.kinds: set[Kind] = set()
         # A megabyte for arguments, and the top of the stack. Both are secret as each call starts.
-        self.buffers, self.stack, constructors, size, in_libc, *allocator = self._words(8)
-        if any(self._mapping(each) != self._mapping(in_libc) for each in allocator):
+        self.buffers, self.stack, constructors, size, *allocators = self._words(10)
+        if allocators[:3] != allocators[3:]:
             raise Failure("the proof cannot follow code that has its own malloc, calloc or free")
         self._refuse_hidden_paths()
         for (constructor,) in struct.iter_unpack("<Q", self.read(constructors, size)):
@@ -146,11 +150,12 @@ class Engine:
         stop, address, secret, kinds, *callers = report
         self.kinds |= {kind for kind in Kind if kinds >> kind & 1}
         if stop != Stop.RETURNED:
-            raise Stopped(Stop(stop), bool(secret), self._where(address, callers))
+            raise Stopped(Stop(stop), bool(secret), self._where(address, callers), self._merged)
         return self.word(steps.VALUES)
 
     def settle(self, widen: bool) -> int:
         """How the digest of what calls leave behind has changed, or 0; see state.h."""
+        self._merged = widen
         self._ask(Request.SETTLE, widen)
         return self._words(1)[0]
 
@@ -159,6 +164,7 @@ class Engine:
         """What the block does to the program does not last."""
         self._ask(Request.BRANCH)
         yield
+        self._merged = False
         self._ask(Request.UNDO)
 
     def _refuse_hidden_paths(self) -> None:

@@ -63,6 +63,7 @@ typedef struct {
   /* The arena has the buffers and the stack. */
   u64 arena, random;
   /* See state.h. A hash table numbers the lines from 1. */
+  u64 key;
   u32 saved_count, saved_at[2 * LINES];
   saved_line saved[LINES];
   /* For each region of memory, a taint for each 64 bytes. */

@@ -14,12 +14,13 @@ from scalarbench.proofs.constant_time import engine
 from scalarbench.proofs.constant_time.engine import USUAL, Caller, Engine, Stopped
 from scalarbench.proofs.constant_time.steps import Kind, Stop
 
-# The arguments: the result q, the scalar n, the point p, the count c, and one that is unused.
+# The arguments: the result q, or x if it is one coordinate; the scalar n, the point p, the count c,
+# and one that is unused.
 _ENTRIES = {"subject_base": "qn", "subject_mult": "qnp"}
 _ENTRIES |= {"subject_batch": "qnpc", "subject_base_batch": "qn0c"}
 # Only the library has these: see its adapter's others.c.
 _ENTRIES |= {f"subject_{name}": "qn" for name in ("keypair", "no_entropy")}
-_ENTRIES |= {f"subject_{name}": "qnp" for name in ("ecdh", "compressed", "bad_length")}
+_ENTRIES |= {f"subject_{name}": "xnp" for name in ("ecdh", "compressed", "bad_length")}
 _ENTRIES |= {f"subject_cap_{level}": "" for level in ("portable", "avx2", "ifma")}
 _BATCHES = {"subject_batch": "subject_has_batch", "subject_base_batch": "subject_has_base_batch"}
 _SPACING = 1 << 18
@@ -112,10 +113,10 @@ def prove(
         except Stopped as stopped:
             if stopped.stop == Stop.REFUSED:
                 raise Failure(f"the proof cannot follow {stopped.where}") from None
-            what, where = _DEPENDENTS[stopped.stop], stopped.where
+            what, where, merged = _DEPENDENTS[stopped.stop], stopped.where, stopped.merged
             if stopped.secret:
                 raise Failure(f"{what} depends on a secret: {where}") from None
-    if lacking:
+    if lacking and not merged:
         raise NeedsCpu(f"{what} depends on a value that this CPU cannot compute: {where}")
     raise Failure(f"{what} depends on state that changes from call to call: {where}")
 
@@ -192,9 +193,10 @@ class _Run:
         """Returns the first result."""
         places = zip(call.ranks, call.offsets, strict=True)
         q, n, p = (self.engine.buffers + _SPACING * rank + offset for rank, offset in places)
+        letters = _ENTRIES[call.entry]
         if call.packed:
             q = self.engine.stack - _FRAME_BYTES if call.local else q
-            n = q + call.count * self.point_bytes
+            n = q + call.count * self.point_bytes // (2 if "x" in letters else 1)
             p = n + call.count * self.scalar_bytes
         q, n = {"": (q, n), "qn": (n, n), "qp": (p, n), "np": (q, p)}[call.same]
         scalars = random.Random(call.entry).randbytes(call.count * self.scalar_bytes)
@@ -204,8 +206,8 @@ class _Run:
         ):
             filled = data if fill is None else bytes([fill]) * len(data)
             self.engine.write(address, filled)
-        letters = _ENTRIES[call.entry]
         if call.entry not in _BATCHES:
             run("subject_prepare", (n, p if "p" in letters else 0))
-        run(call.entry, [{"q": q, "n": n, "p": p, "c": call.count, "0": 0}[x] for x in letters])
+        words = {"q": q, "x": q, "n": n, "p": p, "c": call.count, "0": 0}
+        run(call.entry, [words[letter] for letter in letters])
         return self.engine.read(q, self.point_bytes)

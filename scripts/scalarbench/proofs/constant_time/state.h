@@ -32,9 +32,9 @@ static void change(u64 address, u64 size, taint kept, taint added) {
   if (size) remember(address, size), mark(address, size, kept, added);
 }
 
-/* Of a line's taint and its public bytes. */
+/* Of a line's taint and its public bytes. With a random key, no code can plan on a collision. */
 static u64 digest(u64 address, const u8 *bytes, taint t) {
-  u64 sum = address;
+  u64 sum = address ^ M->key;
   for (int i = 0; i < 64; i++) {
     u64 code = (t[SECRET] >> i & 1) | (t[UNKNOWN] >> i & 1) << 1;
     sum = (sum ^ sum >> 32) * HASH + (code ? code << 8 : bytes[i]);
