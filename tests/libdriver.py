@@ -169,6 +169,8 @@ def at_level(level, path):
 def machine(curve, where):
     """`where` is one of PLACES."""
     if where == "zen4":
+        if curve.name == "x448" and is_emulated("ifma"):
+            pytest.skip("Bochs 2.7 gets X448's vfmsub231pd wrong; the level avx2 has the same code")
         return dataclasses.replace(machine(curve, "ifma"), cap=3)
     if where != "aarch64":
         return at_level(where, driver(curve, installed()))

@@ -58,13 +58,13 @@ def edge_inputs(curve):
 
 
 @pytest.mark.parametrize("name", CURVES)
-def test_every_level_agrees_with_the_model_on_results_and_refusals(name):
+@pytest.mark.parametrize("where", PLACES)
+def test_every_level_agrees_with_the_model_on_results_and_refusals(name, where):
     curve = CURVES[name]
     inputs = edge_inputs(curve)
     wanted = [expected(curve, *each) for each in inputs]
     assert {returns for returns, _ in wanted} == {0, -1}
-    for where in PLACES:
-        assert machine(curve, where).answers([single(curve, *each) for each in inputs]) == wanted
+    assert machine(curve, where).answers([single(curve, *each) for each in inputs]) == wanted
 
 
 @pytest.mark.parametrize("name", CURVES)

@@ -44,6 +44,7 @@ sound: driver=dummy
 log: log
 panic: action=fatal
 """
+_WRONG_CASES = {"vpsravq": "for a count of 64", "vfmsub231pd": "for some terms that nearly cancel"}
 _ROM_FLAGS = (
     *("-O2", "-ffreestanding", "-fno-pic", "-fno-pie", "-fno-stack-protector", "-mno-red-zone"),
     *("-fcf-protection=none", "-fno-asynchronous-unwind-tables", "-mgeneral-regs-only"),
@@ -86,9 +87,10 @@ def require(unit: compiling.Unit | None = None) -> None:
 
 def doubt(unit: compiling.Unit) -> str:
     """What to add to a wrong answer that may be the emulator's own."""
-    if "vpsravq" in _mnemonics(unit):
-        return " (Bochs 2.7 gets vpsravq wrong for a count of 64, and this code uses vpsravq)"
-    return ""
+    used = [(name, case) for name, case in _WRONG_CASES.items() if name in _mnemonics(unit)]
+    return "".join(
+        f" (Bochs 2.7 gets {x} wrong {case}, and this code uses {x})" for x, case in used
+    )
 
 
 @dataclass(frozen=True)
