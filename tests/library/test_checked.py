@@ -99,6 +99,15 @@ def test_check_verifies_the_librarys_row_under_the_first_compiler_alone():
     assert "ok curve25519/libscalarmult [gcc" in done.stdout and "clang" not in done.stdout
 
 
+def test_a_library_that_does_not_build_fails_with_the_cause(tmp_path):
+    need("cmake", "make", "gcc")
+    cc = tmp_path / "cc"
+    cc.write_text('#!/bin/sh\nexec gcc -Dscalarmult_cap_level=1 "$@"\n')
+    cc.chmod(0o755)
+    done = scalarbench("check", "--only=trace", f"--cc={cc}", "curve25519/libscalarmult")
+    assert done.returncode == 1 and "does not compile" in done.stdout
+
+
 def test_without_cmake_only_the_librarys_row_is_missing(tmp_path):
     arguments = ("check", "--cc=gcc", "curve25519/libscalarmult", "curve25519/portable-radix51")
     done = scalarbench(*arguments, PATH=path_without("cmake", tmp_path))

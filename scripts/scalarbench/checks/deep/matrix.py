@@ -138,9 +138,11 @@ def show(entries: Sequence[Entry]) -> None:
 
 def _code(candidate: Candidate) -> str:
     target, setting = candidate.implementation, candidate.settings[0]
-    if target in library.rows() and not library.lacks():
+    if target in library.rows():
         with contextlib.suppress(Failure):
-            target = library.built(target, setting)
+            if not library.lacks():
+                return identity.built(library.built(target, setting), setting)
+        return identity.code(target)
     return identity.built(target, setting)
 
 
