@@ -479,6 +479,18 @@ def test_an_allocator_of_its_own_fails(name, directive, options, tmp_path):
     assert found.startswith("fail: the proof cannot follow code that has its own")
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        'void free(void *x) {} void __libc_free(void *) __attribute__((alias("free")));',
+        "void *memmove(void *to, const void *from, unsigned long size) { return to; }",
+    ],
+)
+def test_the_engine_never_runs_a_function_of_the_code_unseen(code, tmp_path):
+    [found] = verdicts(tmp_path, {"files": {"own.c": code}})
+    assert found.startswith("fail: the proof cannot follow code that has its own")
+
+
 @pytest.mark.parametrize("check", ["taint", "trace"])
 def test_a_batch_that_is_no_global_symbol_is_followed(check, tmp_path):
     need("valgrind")

@@ -15,7 +15,6 @@ enum { CALLEE_SAVED = 1 << PLACE_RBX | 1 << PLACE_RSP | 1 << PLACE_RBP | 0xf << 
 
 typedef void function(void);
 extern function *__init_array_start[], *__init_array_end[];
-void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), __libc_free(void *);
 static int has_started;
 
 /* SUPERCOP's functions. Where the code defines its own, those are followed like any other. */
@@ -197,9 +196,30 @@ static void start(void) {
   mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, -1);
   u64 constructors = (u64)(__init_array_start + 1), size = (u64)__init_array_end - constructors;
   u64 top = M->arena + ARENA_BYTES;
-  u64 words[] = {M->arena, top, constructors, size};
-  void *allocators[] = {malloc, calloc, free, __libc_malloc, __libc_calloc, __libc_free};
-  send(words, sizeof words), send(allocators, sizeof allocators);
+  /* All that the engine calls. Were one the subject's, it would run without being followed. */
+  void *imports[] = {__errno_location,
+                     _exit,
+                     alarm,
+                     calloc,
+                     dup2,
+                     fork,
+                     fprintf,
+                     free,
+                     getauxval,
+                     malloc,
+                     malloc_usable_size,
+                     mallopt,
+                     memcpy,
+                     memmove,
+                     memset,
+                     mmap,
+                     msync,
+                     raise,
+                     read,
+                     waitpid,
+                     write};
+  u64 words[] = {M->arena, top, constructors, size, sizeof imports / sizeof *imports};
+  send(words, sizeof words), send(imports, sizeof imports);
   for (u64 request[REQUEST_WORDS + 1];; serve(request)) {
     receive(request, sizeof request);
     alarm(request[REQUEST_WORDS]);

@@ -110,9 +110,11 @@ class Engine:
         # What has touched a secret so far.
         self.kinds: set[Kind] = set()
         # A megabyte for arguments, and the top of the stack. Both are secret as each call starts.
-        self.buffers, self.stack, constructors, size, *allocators = self._words(10)
-        if allocators[:3] != allocators[3:]:
-            raise Failure("the proof cannot follow code that has its own malloc, calloc or free")
+        self.buffers, self.stack, constructors, size, count = self._words(5)
+        imports = self._words(count)
+        if self._is_own(imports[0]) or len(set(map(self._mapping, imports))) > 1:
+            what = "its own malloc, memmove or the like, or is linked statically"
+            raise Failure(f"the proof cannot follow code that has {what}")
         self._refuse_hidden_paths()
         for (constructor,) in struct.iter_unpack("<Q", self.read(constructors, size)):
             self.follow(constructor, (), exact=True)
