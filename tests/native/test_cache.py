@@ -114,6 +114,23 @@ def test_a_file_that_the_assembler_reads_is_followed(text, reused):
     assert (built(*arguments) == built(*arguments)) == reused
 
 
+@pytest.mark.parametrize(
+    ("top", "new"),
+    [
+        ("#include <a/b/v.h>", "first/a/b/v.h"),
+        ("#include <a/b/w.h>", "first/a/b/u.h"),
+        ("#if __has_include(<x.h>)\n#include <x.h>\n#else\n#define V 1\n#endif", "first/x.h"),
+    ],
+)
+def test_a_new_header_that_the_compiler_would_find_is_seen(top, new):
+    os.makedirs("first/a/b"), os.makedirs("second/a/b")
+    write("first/a/b/w.h", '#include "u.h"')
+    write("second/a/b/v.h", "#define V 1"), write("second/u.h", "#define V 1")
+    assert answer(top, "V", "-Ifirst", "-Isecond") == 1
+    write(new, "#define V 2")
+    assert answer(top, "V", "-Ifirst", "-Isecond") == 2
+
+
 def test_the_environment_and_the_compiler_count(monkeypatch):
     for value in (1, 2):
         write(f"inc{value}/v.h", f"#define VALUE {value}")

@@ -24,6 +24,8 @@ from scalarbench.errors import UserError
 _TICK_NS = 20_000_000
 # Beside a folder: the list of what its build read.
 _READ = "read.json"
+# What the system supplies belongs with the compiler's version, or with a peer's.
+SYSTEM = ("/usr/include/", "/usr/lib", "/lib")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 

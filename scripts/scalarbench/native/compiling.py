@@ -110,7 +110,18 @@ def _compile(
     (folder / ".messages").write_bytes(b"".join(messages))
     variables = _listed("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
     searched = [*flags.folders(command), *variables, _LOCAL_HEADERS]
-    return _with_assemblers_files(read, [*files], searched, folder)
+    inputs = _with_assemblers_files(read, [*files], searched, folder)
+    users = [path for path in read if not path.startswith(cache.SYSTEM) and os.path.isfile(path)]
+    # A new header takes the place of one that has the same last parts of its path.
+    names = {p.split("/", i)[-1] for p in users for i in range(1, p.count("/") + 1)}
+    folders = {*searched, *map(os.path.dirname, users)}
+    beside = [os.path.join(os.path.dirname(path), name) for path in users for name in files]
+    rivals = [*beside, *(os.path.join(each, name) for each in folders for name in names)]
+    # The compiler does not list what it has looked for in vain.
+    texts = [*files.values(), *(Path(path).read_bytes() for path in users)]
+    complete = inputs.complete and not any(b"__has_include" in text for text in texts)
+    absent = {path for path in rivals if not os.path.exists(path)}
+    return cache.Inputs({*inputs.files, *absent}, searched, complete)
 
 
 def _with_assemblers_files(

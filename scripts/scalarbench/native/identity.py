@@ -14,9 +14,6 @@ from scalarbench.native import build, cache
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.toolchain import Setting
 
-# What the system supplies belongs with the compiler's version, or with a peer's.
-_SYSTEM = ("/usr/include/", "/usr/lib", "/lib")
-
 
 def of_files(files: Mapping[str, bytes], *more: bytes) -> str:
     parts = [part for name in sorted(files) for part in (os.fsencode(name), files[name])]
@@ -44,7 +41,7 @@ def built(implementation: Implementation, setting: Setting, version: str = "") -
 
 def _contents(files: Iterable[str]) -> list[bytes]:
     real = {os.path.realpath(file) for file in files}
-    own = (file for file in real if not file.startswith(_SYSTEM) and os.path.isfile(file))
+    own = (file for file in real if not file.startswith(cache.SYSTEM) and os.path.isfile(file))
     return sorted(_digest(file, repr(cache.stamp(file))) for file in own)
 
 
