@@ -3,6 +3,7 @@
 import platform
 import re
 import shutil
+import time
 
 import pytest
 
@@ -11,7 +12,7 @@ from libdriver import CURVES, LEVELS
 from planted import path_without, verdict_of
 from scalarbench.checks.deep import matrix
 from scalarbench.checks.deep.candidate import Candidate
-from scalarbench.native import cpu, library, toolchain
+from scalarbench.native import binutils, cpu, library, toolchain
 from support import need, scalarbench
 
 
@@ -56,7 +57,8 @@ def test_trace_finds_a_leak_in_any_public_function(file, after, condition, tmp_p
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="this check is for x86-64")
-def test_trace_follows_the_shared_library_too(tmp_path, monkeypatch):
+def test_trace_follows_the_shared_library_and_no_other_copy(tmp_path, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(libdriver.installed() / "lib"))
     leak = '\n#ifdef EXPORTS\nif (*drawn == 7) __asm__ volatile("pause");\n#endif\n'
     found, line = traced_with(leak, "curve.c", "secret_key, drawn, DRAWS);", tmp_path, monkeypatch)
     assert re.match(rf"fail: a branch depends .*\(curve.c:{line + 2}\).*shared", found)
@@ -81,15 +83,32 @@ def test_trace_follows_the_path_of_a_cpu_without_avx512(tmp_path, monkeypatch):
     assert re.match(rf"fail: a branch depends .*\(call.c:{line}\)", found)
 
 
-def traced_with(code, file, after, tmp_path, monkeypatch):
-    """The verdict on P-256 in a copy of the library with more code, and the line of that code."""
+def test_the_library_is_built_again_when_a_header_outside_changes(tmp_path, monkeypatch):
+    header = tmp_path / "outside.h"
+    edited(f'\n#include "{header}"\n', "call.c", "", tmp_path, monkeypatch)
+    for name in ("first_symbol", "second_symbol"):
+        header.write_text(f'__asm__(".globl {name}; {name} = 1");')
+        time.sleep(0.03)
+        prefix = library.install("gcc", [CURVES["x25519"]])
+        assert name in binutils.output("nm", prefix / "lib/libscalarmult.a")
+    assert library.install("gcc", [CURVES["x25519"]]) == prefix
+
+
+def edited(code, file, after, tmp_path, monkeypatch):
+    """Puts a copy of the library with more code in its place, and returns the line of that code."""
     need("cmake", "make", "gcc")
     (tmp_path / "crypto_scalarmult").symlink_to(library.SOURCE.parent / "crypto_scalarmult")
     monkeypatch.setattr(library, "SOURCE", shutil.copytree(library.SOURCE, tmp_path / "lib"))
     text = (path := library.SOURCE / "src" / file).read_text()
-    path.write_text(text.replace(after, after + code))
+    path.write_text(text.replace(after, after + code, -1 if after else 1))
+    return 1 + text[: text.index(after) + len(after)].count("\n")
+
+
+def traced_with(*edit):
+    """The verdict on P-256 after that edit, and its line."""
+    line = edited(*edit)
     [row] = [row for row in library.rows() if row.primitive.name == "nistp256"]
-    return verdict_of("trace", row), 1 + text[: text.index(after) + len(after)].count("\n")
+    return verdict_of("trace", row), line
 
 
 def test_check_verifies_the_librarys_row_under_the_first_compiler_alone():

@@ -96,7 +96,8 @@ def test_a_new_file_earlier_in_the_search_is_noticed():
         (r'".INCBIN \"data\""', True),
         (r'".include \"outer\""', True),
         ('\n#include "outer.h"\n', True),
-        (r'".incbin \"da" "ta\""', False),
+        (r'".incbin \"da" "ta\""', True),
+        ('\n#define NAME "data"\n' r'".inc" "bin \"" NAME "\""', True),
         (r'".irp name, data\n.incbin \"\\name\"\n.endr"', False),
     ],
 )
@@ -119,16 +120,26 @@ def test_a_file_that_the_assembler_reads_is_followed(text, reused):
     [
         ("#include <a/b/v.h>", "first/a/b/v.h"),
         ("#include <a/b/w.h>", "first/a/b/u.h"),
+        ("#include <sys/types.h>\n#ifndef V\n#define V 1\n#endif", "first/sys/types.h"),
         ("#if __has_include(<x.h>)\n#include <x.h>\n#else\n#define V 1\n#endif", "first/x.h"),
     ],
 )
 def test_a_new_header_that_the_compiler_would_find_is_seen(top, new):
-    os.makedirs("first/a/b"), os.makedirs("second/a/b")
+    os.makedirs("first/sys"), os.makedirs("first/a/b"), os.makedirs("second/a/b")
     write("first/a/b/w.h", '#include "u.h"')
     write("second/a/b/v.h", "#define V 1"), write("second/u.h", "#define V 1")
     assert answer(top, "V", "-Ifirst", "-Isecond") == 1
     write(new, "#define V 2")
     assert answer(top, "V", "-Ifirst", "-Isecond") == 2
+    assert built(top, "V", "-Ifirst", "-Isecond") == built(top, "V", "-Ifirst", "-Isecond")
+
+
+def test_a_header_that_was_looked_for_in_vain_is_seen_without_any_flag():
+    path = os.path.abspath("v.h")
+    top = f'#if __has_include("{path}")\n#define V 2\n#else\n#define V 1\n#endif'
+    assert answer(top, "V") == 1
+    write(path, "")
+    assert answer(top, "V") == 2
 
 
 def test_the_environment_and_the_compiler_count(monkeypatch):

@@ -19,6 +19,7 @@ from pathlib import Path
 
 from scalarbench import paths
 from scalarbench.errors import UserError
+from scalarbench.native import process
 
 # The kernel's clock for file times lags by up to a tick.
 _TICK_NS = 20_000_000
@@ -26,6 +27,7 @@ _TICK_NS = 20_000_000
 _READ = "read.json"
 # What the system supplies belongs with the compiler's version, or with a peer's.
 SYSTEM = ("/usr/include/", "/usr/lib", "/lib")
+_PROBE_SECONDS = 600
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
@@ -33,9 +35,10 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 class Inputs:
     """What a build read outside its own folder."""
 
+    # A folder among them stands for the names in it.
     files: Iterable[str] = ()
-    # Folders in which a new file could take the place of one of those.
-    searched: Iterable[str] = ()
+    # Commands that must print the same again, when run in the build's folder.
+    probes: Iterable[Sequence[str]] = ()
     # If it may have read more, it is never reused.
     complete: bool = True
 
@@ -84,7 +87,7 @@ def _entry(name: str, make: Callable[[Path], Inputs]) -> Path:
         read = [os.path.join(folder, file) for file in inputs.files]
         (folder.parent / _READ).write_text(json.dumps(read))
         if inputs.complete and not any(_changed_since(start, file) for file in read):
-            record.write(_record(folder, read, inputs.searched))
+            record.write(_record(folder, read, inputs.probes))
         return folder
 
 
@@ -115,14 +118,12 @@ def _changed_since(start: int, file: str) -> bool:
     return found is not None and found[2] >= start and not file.startswith(f"{paths.cache()}/")
 
 
-def _record(folder: Path, read: Sequence[str], searched: Iterable[str]) -> bytes:
+def _record(folder: Path, read: Sequence[str], probes: Iterable[Sequence[str]]) -> bytes:
     made = [str(path) for path in folder.parent.rglob("*") if path.is_file()]
-    stems = {_stem(part) for file in read for part in file.split(os.sep)}
     contents = {
         "folder": folder.parent.name,
         "files": {file: stamp(file) for file in (*made, *read)},
-        "stems": sorted(stems),
-        "searched": {each: _rivals(each, stems) for each in searched},
+        "probes": [(command, _printed(command, folder)) for command in probes],
     }
     return json.dumps(contents).encode()
 
@@ -130,24 +131,16 @@ def _record(folder: Path, read: Sequence[str], searched: Iterable[str]) -> bytes
 def _recorded(data: bytes) -> Path | None:
     with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
         record = json.loads(data)
-        stems, folder = set(record["stems"]), paths.cache() / record["folder"] / "unit"
+        folder: Path = paths.cache() / record["folder"] / "unit"
         if (
             str(folder.parent / _READ) in record["files"]
             and all(stamp(file) == old for file, old in record["files"].items())
-            and all(_rivals(each, stems) == old for each, old in record["searched"].items())
+            and all(_printed(command, folder) == old for command, old in record["probes"])
         ):
-            return Path(folder)
+            return folder
     return None
 
 
-def _rivals(folder: str, stems: set[str]) -> dict[str, list[int] | None]:
-    """What the folder has under a name that the build used, as libm.a or libm.so for libm.so."""
-    try:
-        names = [name for name in os.listdir(folder) if _stem(name) in stems]
-    except OSError:
-        return {}
-    return {name: stamp(os.path.join(folder, name)) for name in names}
-
-
-def _stem(name: str) -> str:
-    return name.partition(".")[0] or name
+def _printed(command: Sequence[str], folder: Path) -> str:
+    done = process.run(command, _PROBE_SECONDS, cwd=folder)
+    return f"{done.status} {digest([done.stdout])}"

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +13,14 @@ from scalarbench.native.toolchain import Setting
 
 COMPILE_SECONDS = 600
 CPP_SUFFIXES = (".cc", ".cpp")
+HEADER_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 _SOURCE = re.compile(r"[^/]+\.(c|s|S|cc|cpp)")
 # Where a library that a user has built goes, ahead of the system's.
 _LOCAL_HEADERS, _LOCAL_LIBRARIES = "/usr/local/include", "/usr/local/lib"
 # The compiler's list of what it read leaves out what the assembler did.
-# The name is empty where it is not written out, as when a macro makes it.
+# The name is empty where it is not written out, as when an assembler's macro makes it.
 _ASSEMBLER_READS = re.compile(rb'(?i)\.(?:include|incbin)\b(?:\s*(\\?")([^"\\\n\0]+)\1)?')
+_ADJACENT_STRINGS = re.compile(rb'(?<!\\)"\s*"')
 # Lines that only say that something else went wrong, or where.
 _NO_CAUSE = re.compile(
     r"collect2|linker command failed|\b(warning|note|NOTE):|: in function|Assembler messages"
@@ -67,7 +69,7 @@ def link(units: Sequence[Unit], setting: Setting, libraries: Sequence[str] = ())
     def make(folder: Path) -> cache.Inputs:
         trace = _run([*command, "-o", "program", "-Wl,--trace,--trace"], folder, "link").stdout
         searched = [*flags.folders(command), *_listed("LIBRARY_PATH"), _LOCAL_LIBRARIES]
-        return cache.Inputs([*_traced(trace), *flags.files(command)], searched)
+        return cache.Inputs([*_traced(trace), *flags.files(command), *searched])
 
     return cache.entry([repr([setting.identity, command]).encode()], make) / "program"
 
@@ -100,50 +102,63 @@ def _compile(
     for name in files.keys() - replaced:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(files[name])
-    read, messages = flags.files(command), []
+    read, messages, probes = flags.files(command), [], []
     for source in sources:
-        listing = [] if source.endswith(".s") else ["-MD", "-MP", "-MF", ".read"]
         language = ["-xc++"] if as_cpp and source.endswith(".c") else []
-        arguments = [*listing, *language, "-c", f"./{source}", "-o", f"./{source}.o"]
-        messages.append(_run([*command, *arguments], folder, "compile").stderr)
-        read += _dependencies(folder) if listing else []
+        whole, listing = [*command, *language, f"./{source}"], []
+        if not source.endswith(".s"):
+            listing = ["-MD", "-MF", f"./{source}.o.d"]
+            probes.append([*whole, "-E"])
+        done = _run([*whole, *listing, "-c", "-o", f"./{source}.o"], folder, "compile")
+        messages.append(done.stderr)
     (folder / ".messages").write_bytes(b"".join(messages))
-    variables = _listed("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
-    searched = [*flags.folders(command), *variables, _LOCAL_HEADERS]
-    inputs = _with_assemblers_files(read, [*files], searched, folder)
-    users = [path for path in read if not path.startswith(cache.SYSTEM) and os.path.isfile(path)]
-    # A new header takes the place of one that has the same last parts of its path.
-    names = {p.split("/", i)[-1] for p in users for i in range(1, p.count("/") + 1)}
-    folders = {*searched, *map(os.path.dirname, users)}
-    beside = [os.path.join(os.path.dirname(path), name) for path in users for name in files]
-    rivals = [*beside, *(os.path.join(each, name) for each in folders for name in names)]
-    # The compiler does not list what it has looked for in vain.
-    texts = [*files.values(), *(Path(path).read_bytes() for path in users)]
-    complete = inputs.complete and not any(b"__has_include" in text for text in texts)
-    absent = {path for path in rivals if not os.path.exists(path)}
-    return cache.Inputs({*inputs.files, *absent}, searched, complete)
+    read += dependencies(folder)
+    searched = [*flags.folders(command), *_listed(*HEADER_VARIABLES)]
+    is_open = any(not path.startswith(cache.SYSTEM) for path in (*read, *searched))
+    if not is_open and not looks_further(files.values()):
+        return cache.Inputs([*read, *local_folders()])
+    # Only the preprocessor knows where it would look now.
+    texts = [_run(probe, folder, "compile").stdout for probe in probes]
+    texts += [files[source] for source in sources if source.endswith(".s")]
+    assembled, complete = _assembler_reads(texts, ["", *searched], folder)
+    return cache.Inputs([*read, *assembled], probes, complete)
 
 
-def _with_assemblers_files(
-    read: list[str], own: list[str], searched: list[str], folder: Path
-) -> cache.Inputs:
-    found, pending, complete = set(read), [*own, *read], True
-    while pending:
-        path = folder / pending.pop()
-        for _, name in _ASSEMBLER_READS.findall(path.read_bytes() if path.is_file() else b""):
+def dependencies(folder: Path) -> Iterator[str]:
+    """What the compilers' lists there say that they read outside the folder."""
+    for listing in folder.rglob("*.o.d"):
+        for word in re.findall(r"(?:\\.|[^\s\\])+", os.fsdecode(listing.read_bytes())):
+            if word.startswith(("/", "../")):
+                yield re.sub(r"\\([ #])|\$(\$)", r"\1\2", word)
+
+
+def looks_further(texts: Iterable[bytes]) -> bool:
+    """Whether these sources may depend on a file that `dependencies` leaves out."""
+    return any(b"__has_include" in text or _assembler_names(text) for text in texts)
+
+
+def local_folders() -> list[str]:
+    """Those in which a new header would hide the system's."""
+    return [_LOCAL_HEADERS, *(folder for folder, _, _ in os.walk(_LOCAL_HEADERS))]
+
+
+def _assembler_names(text: bytes) -> list[bytes]:
+    return [name for _, name in _ASSEMBLER_READS.findall(_ADJACENT_STRINGS.sub(b"", text))]
+
+
+def _assembler_reads(
+    texts: list[bytes], searched: list[str], folder: Path
+) -> tuple[set[str], bool]:
+    """Each place where it may look for a file, and whether it is certain that those are all."""
+    found: set[str] = set()
+    complete = True
+    while texts:
+        for name in _assembler_names(texts.pop()):
             complete &= bool(name)
             more = {os.path.join(each, os.fsdecode(name)) for each in searched if name} - found
             found |= more
-            pending += more
-    return cache.Inputs(found, searched, complete)
-
-
-def _dependencies(folder: Path) -> Iterator[str]:
-    """What the compiler read outside the folder. With -MP, it writes an empty rule for each."""
-    listing = os.fsdecode((folder / ".read").read_bytes())
-    (folder / ".read").unlink()
-    for path in re.findall(r"^((?:/|\.\./).*):$", listing, re.MULTILINE):
-        yield re.sub(r"\\([ #])|\$(\$)", r"\1\2", path)
+            texts += [(folder / path).read_bytes() for path in more if (folder / path).is_file()]
+    return found, complete
 
 
 def _traced(trace: bytes) -> set[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scalarbench import paths
-from scalarbench.native import cache, process
+from scalarbench.native import cache, compiling, process
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.compiling import COMPILE_SECONDS, BuildFailure
 from scalarbench.native.toolchain import Setting
@@ -21,7 +21,9 @@ NAME = "libscalarmult"
 # What lib/cmake/flags.cmake sets.
 OPTIMIZATION = "-O3"
 # The library as it comes, whatever the user's shell sets for other builds.
-_ENVIRONMENT = dict.fromkeys(("CFLAGS", "LDFLAGS", "MAKEFLAGS", "DESTDIR"), "")
+_ENVIRONMENT = dict.fromkeys(
+    ("CFLAGS", "LDFLAGS", "MAKEFLAGS", "DESTDIR", *compiling.HEADER_VARIABLES), ""
+)
 
 
 @dataclass(frozen=True)
@@ -72,15 +74,17 @@ def install(cc: str, chosen: Sequence[Curve], options: Sequence[str] = ()) -> Pa
         f"-DSCALARMULT_CURVES={';'.join(curve.name for curve in chosen)}",
         *options,
     ]
+    sources = _sources(chosen)
 
     def make(folder: Path) -> cache.Inputs:
         _run(configure, folder)
         _run(["cmake", "--build", "build", "--parallel", str(len(os.sched_getaffinity(0)))], folder)
         _run(["cmake", "--install", "build", "--prefix", str(folder / "prefix")], folder)
+        read = [*compiling.dependencies(folder), *compiling.local_folders(), str(paths.SUITE)]
         shutil.rmtree(folder / "build")
-        return cache.Inputs()
+        return cache.Inputs(read, complete=not compiling.looks_further(sources))
 
-    key = [repr([Setting(cc, ()).identity, configure]).encode(), *_sources(chosen)]
+    key = [repr([Setting(cc, ()).identity, configure]).encode(), *sources]
     return cache.entry(key, make) / "prefix"
 
 
@@ -111,7 +115,8 @@ def adapted(curve: Curve, prefix: Path, cap: int | None = None, bare: str = "") 
 
     [row] = [row for row in rows() if row.primitive == primitive]
     folder = prefix / "lib"
-    libraries = [f"{folder / NAME}.{bare or 'a'}", f"-Wl,-rpath,{folder}"]
+    # The old kind of path goes before LD_LIBRARY_PATH, where another copy may be.
+    libraries = [f"{folder / NAME}.{bare or 'a'}", f"-Wl,--disable-new-dtags,-rpath,{folder}"]
     variant = {"libraries": libraries, "features": []}
     return dataclasses.replace(row, path=cache.entry(_flat(files), make), variant=variant)
 
