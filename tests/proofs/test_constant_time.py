@@ -10,7 +10,8 @@ import pytest
 from planted import plant, verdict, verdict_of
 from scalarbench import paths
 from scalarbench.checks.deep.candidate import Candidate
-from scalarbench.native import catalog, cpu, toolchain
+from scalarbench.native import binutils, catalog, cpu, toolchain
+from scalarbench.proofs.constant_time import engine
 from support import need, scalarbench
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="plants x86-64 code")
@@ -489,6 +490,17 @@ def test_an_allocator_of_its_own_fails(name, directive, options, tmp_path):
 def test_the_engine_never_runs_a_function_of_the_code_unseen(code, tmp_path):
     [found] = verdicts(tmp_path, {"files": {"own.c": code}})
     assert found.startswith("fail: the proof cannot follow code that has its own")
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_the_engine_lists_every_function_that_it_calls(cc):
+    need(cc)
+    unit = engine.unit(cc)
+    listed = re.search(r"imports\[\] = {([^}]*)}", (unit.folder / "engine.c").read_text())[1]
+    data = {"stderr", "_GLOBAL_OFFSET_TABLE_", "__init_array_start", "__init_array_end"}
+    # Some distributions' compilers harden all code with calls that end in _chk or _chk_fail.
+    called = {name for name in binutils.undefined(*unit.objects) - data if "_chk" not in name}
+    assert "malloc" in called and called <= set(re.findall(r"\w+", listed))
 
 
 @pytest.mark.parametrize("check", ["taint", "trace"])

@@ -64,7 +64,8 @@ def _check_library(candidate: Candidate) -> None:
             try:
                 _prove(candidate, Build(adapted, Setting(cc, ("-O2",)), emulated), level)
             except Failure as failure:
-                raise Failure(f"{failure} [{cc}, {_KINDS[suffix]}]") from failure
+                machine = ", as if with AVX-512" * emulated
+                raise Failure(f"{failure} [{cc}, {_KINDS[suffix]}{machine}]") from failure
 
 
 def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
