@@ -573,6 +573,24 @@ def test_a_path_that_only_avx512_can_compute_is_not_guessed(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("top", "condition", "expected"),
+    [
+        ("", '__builtin_cpu_supports("avx512ifma")', "fail: a branch depends on a secret"),
+        ("", '__builtin_cpu_supports("avx512er")', "skipped: .* asks what the CPU has"),
+        ("#include <sys/platform/x86.h>", "CPU_FEATURE_ACTIVE(AVX512ER)", "skipped: .* asks what"),
+        ("int ilogb(double), (*volatile f)(double) = ilogb;", "!f", "skipped: .* links libm.so"),
+    ],
+)
+def test_code_that_may_choose_by_the_cpu_never_passes_without_it(
+    top, condition, expected, tmp_path
+):
+    before = f"if ({condition} && *n == 7) sink = 0;"
+    files = {"variant.toml": 'features = ["avx512f"]\nlibraries = ["-Wl,--as-needed", "-lm"]\n'}
+    code = avx512("") | {"top": top, "before": before, "files": files}
+    assert re.match(expected, verdicts(tmp_path, code)[1])
+
+
+@pytest.mark.parametrize(
     ("code", "expected"),
     [("*(volatile u8 *)8 = 0;", "fail: crashes: Segm"), ("for (;;) sink = 0;", "fail: hangs")],
 )

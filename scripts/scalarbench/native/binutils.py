@@ -83,6 +83,11 @@ def undefined(*files: str | Path) -> set[str]:
     return {symbol.name for symbol in _globals(files)} - symbols(*files).keys()
 
 
+def shared_libraries(program: Path) -> set[str]:
+    tables = elf(program).iter_sections("SHT_DYNAMIC")
+    return {tag.needed for table in tables for tag in table.iter_tags("DT_NEEDED")}
+
+
 def section_sizes(*files: Path) -> list[tuple[str, int]]:
     return [(each.name, each["sh_size"]) for path in files for each in elf(path).iter_sections()]
 

@@ -7,6 +7,7 @@ and `traced-batches` if it has followed any.
 import dataclasses
 import importlib.util
 import itertools
+from pathlib import Path
 
 from scalarbench.checks.deep.candidate import (
     ONLY_SCALARMULT,
@@ -20,7 +21,7 @@ from scalarbench.checks.deep.candidate import (
     needed,
 )
 from scalarbench.errors import Failure
-from scalarbench.native import build, cpu, library
+from scalarbench.native import binutils, build, compiling, cpu, library
 from scalarbench.native.identify import DH
 from scalarbench.native.toolchain import Setting
 
@@ -31,6 +32,7 @@ DECLASSIFIES = f"{FACT}declassification"
 # of 32; and more than a chunk.
 COUNTS = (*range(17), 20, 24, 28, 32, 37)
 _KINDS = {"a": "static", "so": "shared"}
+_LIBC = {"libc.so.6", "ld-linux-x86-64.so.2"}
 
 
 def check(candidate: Candidate) -> None:
@@ -83,8 +85,22 @@ def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
         kinds, batched = proof.prove(program, COUNTS, _lacking() if built.emulated else (), level)
     except proof.NeedsCpu as reason:
         raise Skipped(f"under {built.label}, {reason}") from None
+    if built.emulated and not level and (how := _may_dispatch(program, own)):
+        raise Skipped(f"under {built.label} it {how}, so only a CPU with AVX-512 shows its path")
     candidate.facts |= {FACT + kind.name.lower().replace("_", "-"): 1 for kind in sorted(kinds)}
     candidate.facts |= {BATCHED: 1} if batched else {}
+
+
+def _may_dispatch(program: Path, engine: compiling.Unit) -> str:
+    """How the code could learn of the real CPU, or of features that the engine does not claim."""
+    if libraries := binutils.shared_libraries(program) - _LIBC:
+        return f"links {min(libraries)}"
+    total, engines = (
+        sum(each.mnemonic in ("cpuid", "xgetbv") for each in binutils.disassemble(*files))
+        for files in ([program], engine.objects)
+    )
+    asks_libc = any(name.startswith("__x86_get_cpu") for name in binutils.undefined(program))
+    return "asks what the CPU has" if total > engines or asks_libc else ""
 
 
 def _lacking() -> tuple[str, ...]:
