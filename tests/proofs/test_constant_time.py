@@ -523,6 +523,10 @@ def test_a_batch_that_is_no_global_symbol_is_followed(check, tmp_path):
             "volatile u8 *at = (u8 *)one; void *page = (void *)((size_t)at & -4096);"
             "mprotect(page, 1, 7); *at = 0xc3; mprotect(page, 1, 5);",
         ),
+        (
+            "wipes",
+            "madvise(mmap(0, 1, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, MADV_WIPEONFORK);",
+        ),
         ("shared memory", "mmap(0, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);"),
     ],
 )
@@ -556,6 +560,24 @@ def test_a_leak_that_waits_for_the_millionth_call_fails(condition, tmp_path):
         assert re.match("fail: .* depends on state that changes from call to call", found)
 
 
+def test_a_handler_of_forks_cannot_hide_a_count_of_calls(tmp_path):
+    top = """#include <pthread.h>
+        static unsigned calls;
+        static void reset(void) { calls = 0; }
+        __attribute__((constructor)) static void set(void) { pthread_atfork(0, 0, reset); }"""
+    [found] = verdicts(tmp_path, {"top": top, "before": "if (++calls == 1000 && *n) sink = 1;"})
+    assert found.startswith("fail: a branch depends on state that changes from call to call")
+
+
+@pytest.mark.parametrize(("weak", "strong"), [("if (*n) s = 1;", ""), ("", "if (*n) s = 1;")])
+def test_the_code_is_followed_with_and_without_a_file_that_nothing_uses(weak, strong, tmp_path):
+    hook = "static volatile int s; %s void hook(const char *n) { %s }"
+    files = {"a.c": hook % ("__attribute__((weak))", weak), "b.c": hook % ("", strong)}
+    code = {"top": "void hook(const u8 *);", "before": "hook(n);", "files": files}
+    [found] = verdicts(tmp_path, code)
+    assert re.match(r"fail: a branch depends on a secret: .* in hook", found)
+
+
 def test_batches_are_followed_under_link_time_optimization(tmp_path):
     folder = plant(tmp_path, top=TOP, batch="\n#ifdef FAST\nif (count && RARE(n)) one();\n#endif\n")
     options = "--only=trace", "--cc=gcc", "--cflags=-O2 -DFAST -flto"
@@ -578,14 +600,18 @@ def test_a_path_that_only_avx512_can_compute_is_not_guessed(tmp_path):
         ("", '__builtin_cpu_supports("avx512ifma")', "fail: a branch depends on a secret"),
         ("", '__builtin_cpu_supports("avx512er")', "skipped: .* asks what the CPU has"),
         ("#include <sys/platform/x86.h>", "CPU_FEATURE_ACTIVE(AVX512ER)", "skipped: .* asks what"),
-        ("int ilogb(double), (*volatile f)(double) = ilogb;", "!f", "skipped: .* links libm.so"),
+        ("#include <sys/auxv.h>", "getauxval(AT_HWCAP) & 1 << 20", "skipped: .* asks what"),
+        ("int ns_get16(), (*volatile f)() = ns_get16;", "!f", "skipped: .* links libresolv.so"),
+        ("double exp(double), (*volatile f)(double) = exp;", "!f", "pass"),
     ],
 )
 def test_code_that_may_choose_by_the_cpu_never_passes_without_it(
     top, condition, expected, tmp_path
 ):
     before = f"if ({condition} && *n == 7) sink = 0;"
-    files = {"variant.toml": 'features = ["avx512f"]\nlibraries = ["-Wl,--as-needed", "-lm"]\n'}
+    files = {
+        "variant.toml": 'features = ["avx512f"]\nlibraries = ["-Wl,--as-needed", "-lresolv"]\n'
+    }
     code = avx512("") | {"top": top, "before": before, "files": files}
     assert re.match(expected, verdicts(tmp_path, code)[1])
 

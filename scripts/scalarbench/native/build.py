@@ -98,21 +98,27 @@ def linked(
     options: Sequence[str] = (),
 ) -> Linked:
     """`units` with the directory's libraries. If its own objects are among them, they come last."""
-    arguments = [*options, *libraries(implementation)]
     try:
-        return Linked(link(units, setting, arguments))
+        return Linked(link(units, setting, [*options, *libraries(implementation)]))
     except BuildFailure as failure:
         if implementation.kind != "foreign":
             raise
         complaint = str(failure).removeprefix("does not link: ")
-    # do-part links a library, which hides a file that nothing uses, as one with a `main`.
-    defined = binutils.symbols(*units[-1].objects)
-    kept = [f"-Wl,-u,{name}" for name in batch_symbols(implementation).values() if name in defined]
     try:
-        path = link(units[:-1], setting, [*kept, str(compiling.archive(units[-1])), *arguments])
+        path = archived(implementation, units, setting, options)
     except BuildFailure as failure:
         raise BuildFailure(f"{failure}{_link_advice(implementation, str(failure))}") from failure
     return Linked(path, f"links only without the files that nothing uses: {complaint}")
+
+
+def archived(
+    implementation: Implementation, units: Sequence[Unit], setting: Setting, options: Sequence[str]
+) -> Path:
+    """As do-part links: the last unit is a library, which hides a file that nothing uses."""
+    defined = binutils.symbols(*units[-1].objects)
+    kept = [f"-Wl,-u,{name}" for name in batch_symbols(implementation).values() if name in defined]
+    own = str(compiling.archive(units[-1]))
+    return link(units[:-1], setting, [*kept, own, *options, *libraries(implementation)])
 
 
 def executable(

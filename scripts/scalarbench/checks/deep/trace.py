@@ -4,6 +4,7 @@ Records a fact, as `secret-floating-point`, for each kind of instruction that to
 and `traced-batches` if it has followed any.
 """
 
+import contextlib
 import dataclasses
 import importlib.util
 import itertools
@@ -32,7 +33,8 @@ DECLASSIFIES = f"{FACT}declassification"
 # of 32; and more than a chunk.
 COUNTS = (*range(17), 20, 24, 28, 32, 37)
 _KINDS = {"a": "static", "so": "shared"}
-_LIBC = {"libc.so.6", "ld-linux-x86-64.so.2"}
+_LIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
+_ASKS_LIBC = "__x86_get_cpu", "getauxval", "__getauxval"
 
 
 def check(candidate: Candidate) -> None:
@@ -80,15 +82,25 @@ def _prove(candidate: Candidate, built: Build, level: str = "") -> None:
         own = engine.unit(built.setting.cc)
     # The engine stands in for Bochs, so the program need not be static.
     setting = dataclasses.replace(built.setting, libraries=())
-    program = build.linked(target, [own, *built.subject()], setting, engine.LINKING).path
-    try:
-        kinds, batched = proof.prove(program, COUNTS, _lacking() if built.emulated else (), level)
-    except proof.NeedsCpu as reason:
-        raise Skipped(f"under {built.label}, {reason}") from None
-    if built.emulated and not level and (how := _may_dispatch(program, own)):
-        raise Skipped(f"under {built.label} it {how}, so only a CPU with AVX-512 shows its path")
-    candidate.facts |= {FACT + kind.name.lower().replace("_", "-"): 1 for kind in sorted(kinds)}
-    candidate.facts |= {BATCHED: 1} if batched else {}
+    linking = target, [own, *built.subject()], setting, engine.LINKING
+    programs = [build.linked(*linking).path]
+    # With a weak symbol or a constructor, a file that nothing uses decides what runs.
+    if target.kind == "foreign" and len(built.unit.objects) > 1:
+        with contextlib.suppress(Failure):
+            programs.append(build.archived(*linking))
+    lacking, skips = _lacking() if built.emulated else (), []
+    for program in dict.fromkeys(programs):
+        try:
+            kinds, batched = proof.prove(program, COUNTS, lacking, level)
+        except proof.NeedsCpu as reason:
+            skips.append(str(reason))
+            continue
+        if lacking and not level and (how := _may_dispatch(program, own)):
+            skips.append(f"it {how}, so only a CPU with AVX-512 shows its path")
+        candidate.facts |= {FACT + k.name.lower().replace("_", "-"): 1 for k in sorted(kinds)}
+        candidate.facts |= {BATCHED: 1} if batched else {}
+    if skips:
+        raise Skipped(f"under {built.label}, {skips[0]}")
 
 
 def _may_dispatch(program: Path, engine: compiling.Unit) -> str:
@@ -99,7 +111,7 @@ def _may_dispatch(program: Path, engine: compiling.Unit) -> str:
         sum(each.mnemonic in ("cpuid", "xgetbv") for each in binutils.disassemble(*files))
         for files in ([program], engine.objects)
     )
-    asks_libc = any(name.startswith("__x86_get_cpu") for name in binutils.undefined(program))
+    asks_libc = any(name.startswith(_ASKS_LIBC) for name in binutils.undefined(program))
     return "asks what the CPU has" if total > engines or asks_libc else ""
 
 

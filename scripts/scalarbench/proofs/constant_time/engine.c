@@ -5,7 +5,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 /* Standard output is the subject's to print on. */
@@ -140,9 +140,10 @@ static void send_taint(u64 address, u64 size) {
   send(codes, size);
 }
 
-/* A copy of the process serves until it is undone. If it ends otherwise, so does this one. */
+/* A copy of the process serves until it is undone. If it ends otherwise, so does this one.
+ * libc's `fork` would run the handlers of `pthread_atfork` without their being followed. */
 static void branch_off(void) {
-  int status, copy = fork();
+  int status, copy = syscall(SYS_fork);
   if (!copy) return;
   alarm(0);
   if (copy < 0 || waitpid(copy, &status, 0) < 0) die("the engine cannot copy itself");
@@ -188,7 +189,7 @@ static void start(void) {
   reserve(STEPS, sizeof *T, PROT_EXEC, MAP_SHARED);
   if (dup2(1, REPLIES) < 0 || dup2(2, 1) < 0) die("the engine cannot reply");
   M->arena = (u64)reserve(0, ARENA_BYTES, 0, MAP_PRIVATE);
-  M->key = *(u64 *)getauxval(AT_RANDOM);
+  if (syscall(SYS_getrandom, &M->key, sizeof M->key, 0) < 0) die("the engine gets no key");
   forget_errno();
   has_started = 1;
   __asm__("mov %%fs:0, %0" : "=r"(WORD(PLACE_FS)));
@@ -197,27 +198,28 @@ static void start(void) {
   u64 constructors = (u64)(__init_array_start + 1), size = (u64)__init_array_end - constructors;
   u64 top = M->arena + ARENA_BYTES;
   /* All that the engine calls. Were one the subject's, it would run without being followed. */
-  void *imports[] = {__errno_location,
-                     _exit,
-                     alarm,
-                     calloc,
-                     dup2,
-                     fork,
-                     fprintf,
-                     free,
-                     getauxval,
-                     malloc,
-                     malloc_usable_size,
-                     mallopt,
-                     memcpy,
-                     memmove,
-                     memset,
-                     mmap,
-                     msync,
-                     raise,
-                     read,
-                     waitpid,
-                     write};
+  void *imports[] = {
+      __errno_location,
+      malloc_usable_size,
+      mallopt,
+      malloc,
+      calloc,
+      free,
+      memcpy,
+      memmove,
+      memset,
+      mmap,
+      msync,
+      _exit,
+      alarm,
+      dup2,
+      fprintf,
+      raise,
+      read,
+      syscall,
+      waitpid,
+      write,
+  };
   u64 words[] = {M->arena, top, constructors, size, sizeof imports / sizeof *imports};
   send(words, sizeof words), send(imports, sizeof imports);
   for (u64 request[REQUEST_WORDS + 1];; serve(request)) {

@@ -32,6 +32,7 @@ _HIDDEN_PATHS = {
     "a second thread": r"^Threads:\t(?!1$)",
     "a handler of signals": r"^SigCgt:\t0*[1-9a-f]",
     "shared memory": rf"^(?!{steps.STEPS:x}-)\S+ .w.s ",
+    "memory that a fork wipes": r"^VmFlags:.* wf\b",
     "code that differs from its file": r"^\S+ r-xp .*\n([A-Z].*\n)*Anonymous: +[1-9]",
 }
 
