@@ -19,7 +19,9 @@ from support import need, scalarbench
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="these checks are for x86-64")
 @pytest.mark.parametrize("name", CURVES)
 @pytest.mark.parametrize("level", LEVELS)
-def test_each_level_is_constant_time_and_keeps_the_callers_state(name, level, monkeypatch):
+def test_each_level_keeps_the_callers_state_and_passes_valgrind_where_it_can_run(
+    name, level, monkeypatch
+):
     # The compiler's level would change only the adapter.
     monkeypatch.setattr(toolchain, "LEVELS", ("-O2",))
     row = library.adapted(CURVES[name], libdriver.installed(), list(LEVELS).index(level))
