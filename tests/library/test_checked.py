@@ -87,7 +87,7 @@ def test_trace_follows_the_path_of_a_cpu_without_avx512(tmp_path, monkeypatch):
 
 def test_the_library_is_built_again_when_a_header_outside_changes(tmp_path, monkeypatch):
     header = tmp_path / "outside.h"
-    edited(f'\n#include "{header}"\n', "call.c", "", tmp_path, monkeypatch)
+    edited(f'\n#include "{header}"\n', "call.c", '#include "internal.h"', tmp_path, monkeypatch)
     for name in ("first_symbol", "second_symbol"):
         header.write_text(f'__asm__(".globl {name}; {name} = 1");')
         time.sleep(0.03)
@@ -102,7 +102,7 @@ def edited(code, file, after, tmp_path, monkeypatch):
     (tmp_path / "crypto_scalarmult").symlink_to(library.SOURCE.parent / "crypto_scalarmult")
     monkeypatch.setattr(library, "SOURCE", shutil.copytree(library.SOURCE, tmp_path / "lib"))
     text = (path := library.SOURCE / "src" / file).read_text()
-    path.write_text(text.replace(after, after + code, -1 if after else 1))
+    path.write_text(text.replace(after, after + code))
     return 1 + text[: text.index(after) + len(after)].count("\n")
 
 

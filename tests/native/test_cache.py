@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from scalarbench.errors import Failure
-from scalarbench.native import compiling, flags
+from scalarbench.native import cache, compiling, flags
 from scalarbench.native.program import Program
 from scalarbench.native.toolchain import Setting
 from support import need
@@ -132,6 +132,14 @@ def test_a_new_header_that_the_compiler_would_find_is_seen(top, new):
     write(new, "#define V 2")
     assert answer(top, "V", "-Ifirst", "-Isecond") == 2
     assert built(top, "V", "-Ifirst", "-Isecond") == built(top, "V", "-Ifirst", "-Isecond")
+
+
+def test_a_folder_that_a_flag_names_is_watched_even_among_the_systems(monkeypatch):
+    monkeypatch.setattr(cache, "SYSTEM", (*cache.SYSTEM, os.getcwd()))
+    write("first/other.h", ""), write("second/v.h", "#define V 1")
+    assert answer("#include <v.h>", "V", "-Ifirst", "-Isecond") == 1
+    write("first/v.h", "#define V 2")
+    assert answer("#include <v.h>", "V", "-Ifirst", "-Isecond") == 2
 
 
 def test_a_header_that_was_looked_for_in_vain_is_seen_without_any_flag():

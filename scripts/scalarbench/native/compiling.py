@@ -9,11 +9,10 @@ from pathlib import Path
 from scalarbench import paths
 from scalarbench.errors import Failure
 from scalarbench.native import cache, flags, process
-from scalarbench.native.toolchain import Setting
+from scalarbench.native.toolchain import HEADER_VARIABLES, Setting
 
 COMPILE_SECONDS = 600
 CPP_SUFFIXES = (".cc", ".cpp")
-HEADER_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 _SOURCE = re.compile(r"[^/]+\.(c|s|S|cc|cpp)")
 # Where a library that a user has built goes, ahead of the system's.
 _LOCAL_HEADERS, _LOCAL_LIBRARIES = "/usr/local/include", "/usr/local/lib"
@@ -114,7 +113,7 @@ def _compile(
     (folder / ".messages").write_bytes(b"".join(messages))
     read += dependencies(folder)
     searched = [*flags.folders(command), *_listed(*HEADER_VARIABLES)]
-    is_open = any(not path.startswith(cache.SYSTEM) for path in (*read, *searched))
+    is_open = searched or any(not path.startswith(cache.SYSTEM) for path in read)
     if not is_open and not looks_further(files.values()):
         return cache.Inputs([*read, *local_folders()])
     # Only the preprocessor knows where it would look now.

@@ -17,9 +17,11 @@ NATIVE = "-march=native"
 LEVELS = ("-O3", "-Os", "-O2", "-O")
 # What SUPERCOP's okcompilers/c gives every compiler besides the target and the level.
 FIXED = ("-fwrapv", "-fPIC", "-fPIE", "-gdwarf-4", "-Wall")
+HEADER_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 # The environment's variables that change what a compiler reads or writes.
 _VARIABLES = (
-    *("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH"),
+    *HEADER_VARIABLES,
+    *("LIBRARY_PATH", "LD_RUN_PATH"),
     *("COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS"),
 )
 

@@ -12,7 +12,7 @@ from scalarbench import paths
 from scalarbench.native import cache, compiling, process
 from scalarbench.native.catalog import Implementation
 from scalarbench.native.compiling import COMPILE_SECONDS, BuildFailure
-from scalarbench.native.toolchain import Setting
+from scalarbench.native.toolchain import HEADER_VARIABLES, Setting
 from scalarbench.spec.primitives import PRIMITIVES, Primitive
 
 SOURCE = paths.ROOT / "lib"
@@ -21,9 +21,7 @@ NAME = "libscalarmult"
 # What lib/cmake/flags.cmake sets.
 OPTIMIZATION = "-O3"
 # The library as it comes, whatever the user's shell sets for other builds.
-_ENVIRONMENT = dict.fromkeys(
-    ("CFLAGS", "LDFLAGS", "MAKEFLAGS", "DESTDIR", *compiling.HEADER_VARIABLES), ""
-)
+_ENVIRONMENT = dict.fromkeys(("CFLAGS", "LDFLAGS", "MAKEFLAGS", "DESTDIR", *HEADER_VARIABLES), "")
 
 
 @dataclass(frozen=True)
